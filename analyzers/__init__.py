@@ -1,0 +1,1 @@
+"""Change and context in, report out."""

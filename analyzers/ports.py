@@ -1,0 +1,49 @@
+"""What a review needs from its host: the command, or a worker with its database."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from analyzers.llm.client import ModelClient
+from retrieval.context.settings import Embedder
+from retrieval.index.store import IndexStore
+
+
+class Cancelled(Exception):
+    """Raised by `Ports.progress` to stop a review that nobody waits for any more."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelCall:
+    """One request to a model, answered or not, with the retries that it took."""
+
+    key: str
+    """A hash of all that decides the answer."""
+    purpose: str
+    model: str
+    prompt_version: str
+    system: str
+    prompt: str
+    reply: str | None
+    error: str | None
+    """Set when there is no reply, or it was cut off or unreadable. Such a reply is not reused."""
+    input_tokens: int
+    """The cached ones included."""
+    cached_tokens: int
+    output_tokens: int
+    seconds: float
+    reused: bool = False
+    """The reply came from `Ports.recall`, and cost nothing."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ports:
+    """The callables may be called from several threads at once."""
+
+    store: IndexStore
+    model: ModelClient | None = None
+    embedder: Embedder | None = None
+    recall: Callable[[str], str | None] = lambda key: None
+    """The reply of an earlier call with this key."""
+    record: Callable[[ModelCall], None] = lambda call: None
+    progress: Callable[[str, int, int], None] = lambda stage, done, total: None
+    """Told the stage, and how many of its steps are done. May raise `Cancelled`."""

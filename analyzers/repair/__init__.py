@@ -1,0 +1,1 @@
+"""Fixes, and the checks that a fix passes before it is offered."""

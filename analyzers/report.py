@@ -1,0 +1,109 @@
+"""The report of a review. These types are also its JSON format, field for field."""
+
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from retrieval.change.change import Side
+
+Category = Literal["security", "defect", "performance", "maintainability"]
+Severity = Literal["critical", "high", "medium", "low"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+MODEL_SOURCE = "model"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """One step of the proof, in the head."""
+
+    path: str
+    start_line: int
+    end_line: int
+    note: str
+    code: str = ""
+    """The first of those lines."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    name: str
+    result: Literal["passed", "failed", "not_run"]
+    detail: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edit:
+    """Whole lines of the head and their replacement, both without line ends."""
+
+    path: str
+    start_line: int
+    end_line: int
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fix:
+    patch: str
+    """For `git apply`."""
+    comment: str
+    checks: tuple[Check, ...]
+    edits: tuple[Edit, ...]
+    """The same change as the patch, for showing."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    fingerprint: str
+    path: str
+    start_line: int
+    end_line: int
+    side: Side = "right"
+    category: Category
+    severity: Severity
+    confidence: float
+    cwe: int | None = None
+    rule: str
+    source: str
+    """`model`, or the static analysis that found it."""
+    placement: Literal["inline", "summary"] = "summary"
+    title: str
+    explanation: str
+    code: str = ""
+    """The first of the lines that it is about."""
+    evidence: tuple[Evidence, ...] = ()
+    fix: Fix | None = None
+
+    def reaches(self, severity: Severity) -> bool:
+        return SEVERITIES.index(self.severity) <= SEVERITIES.index(severity)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileOutcome:
+    path: str
+    status: Literal["reviewed", "skipped", "failed"]
+    reason: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Usage:
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seconds: dict[str, float] = field(default_factory=dict)
+    """Wall time by stage."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    schema: int = 1
+    status: Literal["complete", "partial"]
+    base: str | None
+    head: str | None
+    summary: str
+    notes: tuple[str, ...] = ()
+    version: str
+    model: str | None = None
+    files: tuple[FileOutcome, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """The most important first."""
+    usage: Usage = field(default_factory=Usage)

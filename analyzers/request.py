@@ -1,0 +1,27 @@
+"""All that a review is told, as data."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from analyzers.config import RepositoryConfig
+from retrieval.change.change import Change
+from retrieval.context.settings import DEFAULT_STRATEGY, Strategy
+
+Profile = Literal["quiet", "balanced", "thorough"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewOptions:
+    profile: Profile = "balanced"
+    strategy: Strategy = DEFAULT_STRATEGY
+    fix: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewRequest:
+    change: Change
+    config: RepositoryConfig
+    """From the base, so that a change cannot excuse itself."""
+    options: ReviewOptions = ReviewOptions()
+    title: str = ""
+    description: str = ""

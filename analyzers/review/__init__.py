@@ -1,0 +1,1 @@
+"""The model reviewer, and the ranking of all findings."""

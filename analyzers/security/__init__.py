@@ -1,0 +1,1 @@
+"""Static analysis: finds flaws with no model."""

@@ -1,0 +1,1 @@
+"""Files in; change, index and context out."""

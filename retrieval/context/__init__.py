@@ -1,0 +1,1 @@
+"""The code that a reviewer sees beside the diff."""

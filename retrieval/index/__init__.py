@@ -1,0 +1,1 @@
+"""Facts about a snapshot's files, stored by blob, and look-ups over them."""

@@ -1,0 +1,1 @@
+"""The parser subprocesses, and the plain data that they return."""

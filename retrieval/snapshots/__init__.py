@@ -1,0 +1,1 @@
+"""Trees of files: commits, folders, given files and overlays."""

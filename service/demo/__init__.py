@@ -1,0 +1,1 @@
+"""A bundled pull request, taken through the embedded service."""

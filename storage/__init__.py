@@ -1,0 +1,1 @@
+"""Tables, and queries by subject."""

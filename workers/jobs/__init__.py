@@ -1,0 +1,1 @@
+"""The job function, and the two ways to run it."""

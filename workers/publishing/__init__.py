@@ -1,0 +1,1 @@
+"""A report, posted on its pull request."""
