@@ -1,0 +1,144 @@
+"""The way in to GitHub: from settings and an address to a pull request."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, Self
+
+import msgspec
+
+from retrieval.change.decoding import printable
+from retrieval.errors import BadInput
+from workers.github.address import COMMIT_PATTERN, PullAddress, api_url, web_url
+from workers.github.credentials import App, Credentials, Installation, PlainToken
+from workers.github.errors import HeadMoved
+from workers.github.session import Session
+from workers.github.settings import GitHubSettings
+from workers.github.transport import Transport
+
+_Commit = Annotated[str, msgspec.Meta(pattern=COMMIT_PATTERN)]
+
+
+class _Repository(msgspec.Struct):
+    full_name: str
+
+
+class _Base(msgspec.Struct):
+    ref: str
+    sha: _Commit
+    repo: _Repository
+
+
+class _Head(msgspec.Struct):
+    """Its repository is not read: that is null once a fork is deleted."""
+
+    sha: _Commit
+
+
+class _PullReply(msgspec.Struct):
+    title: str
+    state: Literal["open", "closed"]
+    base: _Base
+    head: _Head
+    body: str | None = None
+    draft: bool = False
+    merge_commit_sha: _Commit | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PullRequest:
+    """A pull request as it was when it was read. It is usable until its `GitHub` is closed."""
+
+    address: PullAddress
+    """With the repository's present name, in GitHub's spelling."""
+    title: str
+    body: str
+    state: Literal["open", "closed"]
+    draft: bool
+    base_ref: str
+    base_sha: str
+    """Where the base branch once stood. Not the merge base."""
+    head_sha: str
+    merge_sha: str | None
+    """The commit that merged it or, before that, GitHub's latest trial merge."""
+    repository_url: str
+    """Built from the settings, never taken from a reply."""
+    session: Session = field(repr=False, compare=False)
+
+    @property
+    def url(self) -> str:
+        return f"{self.repository_url}/pull/{self.address.number}"
+
+    @property
+    def clone_url(self) -> str:
+        return f"{self.repository_url}.git"
+
+    @property
+    def api_path(self) -> str:
+        return _api_path(self.address)
+
+    def confirm_head(self) -> None:
+        """Asks GitHub, and raises `HeadMoved` if `head_sha` is no longer the head."""
+        head = self.session.read(self.api_path, _PullReply).head.sha
+        if head != self.head_sha:
+            raise HeadMoved(self.head_sha, head)
+
+
+class GitHub:
+    """Acts as the App if one is set, else with the token, else as nobody. Safe for threads."""
+
+    def __init__(
+        self, settings: GitHubSettings, *, sleep: Callable[[float], None] = time.sleep
+    ) -> None:
+        """`sleep` waits out the pauses between attempts."""
+        if bool(settings.app_id) != bool(settings.private_key):
+            missing = "PRIVATE_KEY" if settings.app_id else "APP_ID"
+            raise BadInput(f"The GitHub App is half set up. Set REVMEND_GITHUB_{missing} too.")
+        self._web_url = web_url(settings)
+        self._transport = Transport(api_url(settings), sleep)
+        self._identity: App | PlainToken = (
+            App(self._transport, settings.app_id, settings.private_key)
+            if settings.app_id and settings.private_key
+            else PlainToken(self._transport, settings.token)
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._transport.close()
+
+    @property
+    def is_app(self) -> bool:
+        return isinstance(self._identity, App)
+
+    def pull_request(self, address: PullAddress, installation_id: int | None = None) -> PullRequest:
+        session = Session(self._transport, self._credentials(address, installation_id))
+        reply = session.read(_api_path(address), _PullReply)
+        owner, _, name = reply.base.repo.full_name.partition("/")
+        present = PullAddress(owner, name, address.number)
+        return PullRequest(
+            address=present,
+            title=printable(reply.title),
+            body=printable(reply.body or ""),
+            state=reply.state,
+            draft=reply.draft,
+            base_ref=reply.base.ref,
+            base_sha=reply.base.sha,
+            head_sha=reply.head.sha,
+            merge_sha=reply.merge_commit_sha,
+            repository_url=f"{self._web_url}/{present.repository}",
+            session=session,
+        )
+
+    def _credentials(self, address: PullAddress, installation_id: int | None) -> Credentials:
+        if isinstance(self._identity, App):
+            return Installation(self._identity, address.repository, installation_id)
+        return self._identity
+
+
+def _api_path(address: PullAddress) -> str:
+    return f"/repos/{address.repository}/pulls/{address.number}"

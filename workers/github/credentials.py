@@ -1,0 +1,231 @@
+"""Who revmend is to GitHub: an App's installation, the holder of a token, or nobody."""
+
+import re
+import threading
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+import httpx
+import msgspec
+
+from retrieval.errors import BadInput
+from workers.github.errors import Refused
+from workers.github.transport import Transport, read_reply
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
+
+_PEM = re.compile(r"-----BEGIN ((?:RSA )?PRIVATE KEY)-----(.*?)-----END \1-----", re.DOTALL)
+_RENAMED = re.compile(r"/repositories/(\d+)/installation\Z")
+# GitHub takes a JWT that ends at most ten minutes ahead, by its own clock.
+_CLOCK_DRIFT_SECONDS = 60
+_JWT_SECONDS = 8 * 60
+# A token must outlast the fetch of a large repository that starts with it.
+_RENEWAL_SECONDS = 10 * 60
+_WORKFLOW_LOGIN = "github-actions[bot]"
+
+
+class Credentials(Protocol):
+    """Access to one repository."""
+
+    def token(self) -> str | None: ...
+
+    def discard(self, token: str | None) -> bool:
+        """Forgets a token that GitHub rejected. True if another can be had."""
+
+    def login(self) -> str:
+        """The name under which GitHub shows what is written with the token."""
+
+    def remedy(self, status: int) -> str:
+        """What to do about a 401, 403 or 404."""
+
+
+class _User(msgspec.Struct):
+    login: str
+
+
+class _AppReply(msgspec.Struct):
+    slug: str
+
+
+class _InstallationReply(msgspec.Struct):
+    id: int
+
+
+@dataclass(frozen=True)
+class _Grant:
+    token: str = field(repr=False)
+    expires_at: datetime
+
+
+class PlainToken:
+    """A person's or a workflow's token. Without one, public repositories can still be read."""
+
+    def __init__(self, transport: Transport, token: str | None) -> None:
+        self._transport = transport
+        self._token = (token or "").strip() or None
+        if self._token and re.search(r"[^!-~]", self._token):
+            raise BadInput("GITHUB_TOKEN holds characters that no token has. Copy it again.")
+
+    def token(self) -> str | None:
+        return self._token
+
+    def discard(self, token: str | None) -> bool:
+        return False
+
+    def login(self) -> str:
+        if self._token is None:
+            raise BadInput("Posting needs a GitHub App or a token. See docs/github-app.md.")
+        try:
+            reply = self._transport.send("GET", f"{self._transport.api_url}/user", self._token)
+        except Refused as refusal:
+            # A workflow's token belongs to no user, and may not ask.
+            if refusal.status == 403:
+                return _WORKFLOW_LOGIN
+            raise
+        return read_reply(reply, _User).login
+
+    def remedy(self, status: int) -> str:
+        if self._token is None:
+            return "Check the address. For a private repository, set GITHUB_TOKEN."
+        if status == 401:
+            return "GITHUB_TOKEN is wrong or has expired: set a new one."
+        return "Check the address, and that GITHUB_TOKEN has access to the repository."
+
+
+class App:
+    """A GitHub App, which trades its key for tokens to single repositories."""
+
+    def __init__(self, transport: Transport, app_id: str, private_key: str) -> None:
+        self._transport = transport
+        self._id = app_id.strip()
+        self._key = _load_key(private_key)
+        self._grants: dict[str, _Grant] = {}
+        # One for each repository, so that a slow request for one holds up no other.
+        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._locks_guard = threading.Lock()
+
+    @cached_property
+    def login(self) -> str:
+        return f"{read_reply(self._send('GET', '/app'), _AppReply).slug}[bot]"
+
+    def token(self, repository: str, installation_id: int | None) -> str:
+        key = repository.lower()
+        with self._lock(key):
+            grant = self._grants.get(key)
+            if grant is None or grant.expires_at.timestamp() - time.time() < _RENEWAL_SECONDS:
+                grant = self._grants[key] = self._obtain(repository, installation_id)
+            return grant.token
+
+    def discard(self, repository: str, token: str | None) -> None:
+        key = repository.lower()
+        with self._lock(key):
+            if key in self._grants and self._grants[key].token == token:
+                del self._grants[key]
+
+    def _lock(self, key: str) -> threading.Lock:
+        with self._locks_guard:
+            return self._locks[key]
+
+    def _obtain(self, repository: str, installation_id: int | None) -> _Grant:
+        by_name = {"repositories": [repository.partition("/")[2]]}
+        if installation_id is not None:
+            try:
+                return self._mint(installation_id, by_name)
+            except Refused as refusal:
+                # Since the delivery, the App may have been reinstalled or the repository renamed.
+                if refusal.status not in (404, 422):
+                    raise
+        reply = self._send("GET", f"/repos/{repository}/installation")
+        # An old name narrows no token, but the redirect from it gives the repository's number.
+        renamed = _RENAMED.search(reply.url.path)
+        scope = {"repository_ids": [int(renamed[1])]} if renamed else by_name
+        return self._mint(read_reply(reply, _InstallationReply).id, scope)
+
+    def _mint(self, installation_id: int, scope: object) -> _Grant:
+        path = f"/app/installations/{installation_id}/access_tokens"
+        return read_reply(self._send("POST", path, scope), _Grant)
+
+    def _send(self, method: str, path: str, body: object = None) -> httpx.Response:
+        try:
+            return self._transport.send(method, self._transport.api_url + path, self._jwt(), body)
+        except Refused as refusal:
+            remedy = (
+                "Check that REVMEND_GITHUB_PRIVATE_KEY belongs to the App in "
+                "REVMEND_GITHUB_APP_ID, and that this machine's clock is right."
+                if refusal.status == 401
+                else "Check the address and REVMEND_GITHUB_APP_ID, and that the App is "
+                "installed on the repository and not suspended."
+            )
+            raise Refused(f"{refusal} {remedy}", refusal.status) from None
+
+    def _jwt(self) -> str:
+        import jwt
+
+        now = int(time.time())
+        claims = {"iat": now - _CLOCK_DRIFT_SECONDS, "exp": now + _JWT_SECONDS, "iss": self._id}
+        return jwt.encode(claims, self._key, algorithm="RS256")
+
+
+@dataclass(frozen=True)
+class Installation:
+    """An App's access to one repository. Without its number, the installation is looked up."""
+
+    app: App
+    repository: str
+    installation_id: int | None
+
+    def token(self) -> str:
+        return self.app.token(self.repository, self.installation_id)
+
+    def discard(self, token: str | None) -> bool:
+        self.app.discard(self.repository, token)
+        return True
+
+    def login(self) -> str:
+        return self.app.login
+
+    def remedy(self, status: int) -> str:
+        if status == 403:
+            return (
+                "Give the App 'Pull requests: read and write' and 'Contents: read', and have the "
+                "installation accept them. An archived or locked page takes no comments."
+            )
+        return "Check the address, and that the App is still installed on the repository."
+
+
+def check_private_key(pem: str) -> None:
+    """Raises `BadInput` unless an App could sign with this key."""
+    _load_key(pem)
+
+
+def _load_key(pem: str) -> "RSAPrivateKey":
+    from cryptography.exceptions import UnsupportedAlgorithm
+    from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
+    from cryptography.hazmat.primitives.serialization import load_pem_private_key
+
+    try:
+        key = load_pem_private_key(_tidy(pem).encode(), password=None)
+    except (ValueError, TypeError, UnsupportedAlgorithm):
+        key = None
+    if not isinstance(key, RSAPrivateKey):
+        raise BadInput(
+            "REVMEND_GITHUB_PRIVATE_KEY is not an unencrypted RSA private key. Give the whole "
+            "text of the .pem file from the App's settings page, or that file's path in "
+            "REVMEND_GITHUB_PRIVATE_KEY_FILE."
+        )
+    return key
+
+
+def _tidy(pem: str) -> str:
+    r"""Undoes what pasting does to a key: quotes, indents, CRLF, and `\n` or spaces for lines."""
+    match = _PEM.search(pem)
+    if match is None:
+        return ""
+    label, content = match[1], re.sub(r"\\+[nr]|\s", "", match[2])
+    lines = [content[start : start + 64] for start in range(0, len(content), 64)]
+    return "\n".join([f"-----BEGIN {label}-----", *lines, f"-----END {label}-----", ""])

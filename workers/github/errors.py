@@ -1,0 +1,29 @@
+"""What can go wrong with GitHub, where a caller may want to tell it from the rest."""
+
+from retrieval.errors import BadInput, Unavailable
+
+
+class Refused(BadInput):
+    """GitHub understood the request and will not carry it out."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class RateLimited(Unavailable):
+    """GitHub asks for a pause of `retry_after` seconds."""
+
+    def __init__(self, message: str, retry_after: float) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class HeadMoved(Unavailable):
+    """The commit under review is no longer the pull request's head. Only a new review can help."""
+
+    def __init__(self, reviewed: str, head: str) -> None:
+        super().__init__(
+            f"The pull request has moved from {reviewed[:7]} to {head[:7]}. Review it again."
+        )
+        self.head = head

@@ -1,0 +1,152 @@
+"""HTTP to GitHub's API: redirects, retries and rate limits, and what a refusal means."""
+
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import httpx
+import msgspec
+
+from analyzers.http import http_client
+from retrieval.change.decoding import printable
+from retrieval.errors import BadInput, Unavailable
+from workers.github.errors import HeadMoved, RateLimited, Refused
+
+Result = TypeVar("Result")
+
+_HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
+_TIMEOUT_SECONDS = 30.0
+_ATTEMPTS = 3
+_REDIRECTS = 3
+_FIRST_PAUSE_SECONDS = 0.5
+# GitHub asks for a minute's pause after a secondary limit that names no time.
+_UNSTATED_WAIT_SECONDS = 60.0
+_LONGEST_WAIT_SECONDS = 60.0
+
+
+class Transport:
+    """Sends requests to one host only. Safe to share between threads."""
+
+    def __init__(self, api_url: str, sleep: Callable[[float], None]) -> None:
+        self.api_url = api_url
+        self._api = httpx.URL(api_url)
+        self._sleep = sleep
+        self._client = http_client(timeout=_TIMEOUT_SECONDS, headers=_HEADERS)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def persist(self, attempt: Callable[[], Result]) -> Result:
+        """Runs `attempt` again after a short outage or rate limit. It must be safe to repeat."""
+        for number in range(_ATTEMPTS - 1):
+            try:
+                return attempt()
+            except HeadMoved:
+                raise
+            except RateLimited as limit:
+                if limit.retry_after > _LONGEST_WAIT_SECONDS:
+                    raise
+                self._sleep(limit.retry_after)
+            except Unavailable:
+                self._sleep(_FIRST_PAUSE_SECONDS * 4**number)
+        return attempt()
+
+    def send(self, method: str, url: str, token: str | None, body: object = None) -> httpx.Response:
+        """One attempt. After `Unavailable`, a write may have been carried out all the same."""
+        for _ in range(_REDIRECTS + 1):
+            response = self._exchange(method, url, token, body)
+            if not response.has_redirect_location:
+                _check(response, token)
+                return response
+            url = self.follow(response, response.headers["location"])
+        raise BadInput(f"{self.api_url} keeps redirecting. Check REVMEND_GITHUB_URL.")
+
+    def follow(self, response: httpx.Response, link: str) -> str:
+        """The address that a reply points to, unless it would take the token to another host."""
+        try:
+            target = response.url.join(link)
+        except httpx.InvalidURL as error:
+            raise Unavailable("GitHub's reply holds a broken link. Try again later.") from error
+        if (target.scheme, target.netloc) != (self._api.scheme, self._api.netloc):
+            raise BadInput(
+                f"{self.api_url} points to {target.scheme}://{target.netloc.decode()}, which "
+                "revmend does not follow. If GitHub is there, set REVMEND_GITHUB_URL to it."
+            )
+        return str(target)
+
+    def _exchange(self, method: str, url: str, token: str | None, body: object) -> httpx.Response:
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        try:
+            return self._client.request(method, url, headers=headers, json=body)
+        except httpx.RequestError as error:
+            cause = _without(token, str(error)) or type(error).__name__
+            raise Unavailable(
+                f"{self.api_url} did not answer: {cause}. Try again later, or check "
+                "REVMEND_GITHUB_URL, HTTPS_PROXY and SSL_CERT_FILE."
+            ) from None
+
+
+def read_reply(response: httpx.Response, shape: type[Result]) -> Result:
+    try:
+        return msgspec.convert(response.json(), shape)
+    except ValueError as error:
+        raise Unavailable(
+            f"The reply to {_request_line(response)} is not what GitHub sends: {error}. "
+            "Try again later, or check REVMEND_GITHUB_URL."
+        ) from None
+
+
+def _check(response: httpx.Response, token: str | None) -> None:
+    if response.is_success:
+        return
+    status = response.status_code
+    said = _without(token, _complaint(response))[:300]
+    cause = f"GitHub answered {_request_line(response)} with {status} ({said})."
+    wait = _requested_wait(response, said)
+    if wait is not None:
+        hint = "" if token else " Or set GITHUB_TOKEN, which has a higher limit."
+        raise RateLimited(f"{cause} Try again in {wait:.0f} seconds.{hint}", wait)
+    if status >= 500 or status == 408:
+        raise Unavailable(f"{cause} Try again later.")
+    raise Refused(cause, status)
+
+
+def _requested_wait(response: httpx.Response, complaint: str) -> float | None:
+    """None unless this is a rate limit: a 403 also answers a missing permission."""
+    if response.status_code not in (403, 429):
+        return None
+    headers = response.headers
+    if headers.get("retry-after", "").isdecimal():
+        return float(headers["retry-after"])
+    exhausted = headers.get("x-ratelimit-remaining") == "0"
+    if exhausted and headers.get("x-ratelimit-reset", "").isdecimal():
+        return max(float(headers["x-ratelimit-reset"]) - time.time(), 0) + 1
+    if exhausted or response.status_code == 429 or "rate limit" in complaint.lower():
+        return _UNSTATED_WAIT_SECONDS
+    return None
+
+
+class _Complaint(msgspec.Struct):
+    message: str
+    errors: list[str | dict[str, Any]] = []
+    """Strings from some routes, objects from others."""
+
+
+def _complaint(response: httpx.Response) -> str:
+    try:
+        complaint = msgspec.convert(response.json(), _Complaint)
+    except ValueError:
+        return response.reason_phrase
+    details = [
+        error if isinstance(error, str) else str(error.get("message") or error.get("code"))
+        for error in complaint.errors
+    ]
+    return printable(" ".join(": ".join([complaint.message, *details]).split()))
+
+
+def _request_line(response: httpx.Response) -> str:
+    return f"{response.request.method} {response.url.path}"
+
+
+def _without(token: str | None, text: str) -> str:
+    return text.replace(token, "[token]") if token else text
