@@ -1,0 +1,1 @@
+"""The rules, and how a flow that breaks one becomes a finding."""

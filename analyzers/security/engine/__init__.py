@@ -1,0 +1,1 @@
+"""The taint engine. It knows no language's or library's names."""

@@ -1,0 +1,1 @@
+"""What libraries do with data: the spec format, and the shipped specs by language."""

@@ -1,0 +1,59 @@
+"""Reads spec and rule files, and refuses those that are wrong."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from analyzers.security.specs.schema import Rule, Spec
+from retrieval.errors import BadInput
+
+_SPECS = Path(__file__).parent
+_RULES = _SPECS.parent / "checks"
+_Parsed = TypeVar("_Parsed")
+
+
+def parse_spec(text: str, origin: str = "the spec") -> Spec:
+    """Raises `BadInput`, naming `origin` and the entry at fault."""
+    spec = _parse(text, origin, Spec)
+    known = rules_of([spec])
+    named = [sink.rule for sink in spec.sink]
+    named += [rule for sanitizer in spec.sanitizer for rule in sanitizer.rules]
+    named += [rule for validator in spec.validator for rule in validator.rules]
+    for rule in named:
+        if rule not in known:
+            raise BadInput(
+                f"{origin} names the unknown rule {rule!r}. "
+                f"Use one of {', '.join(sorted(known))}, or define it in a [[rule]] table."
+            )
+    return spec
+
+
+@cache
+def shipped_specs(language: str) -> tuple[Spec, ...]:
+    files = sorted((_SPECS / language).glob("*.toml"))
+    return tuple(parse_spec(file.read_text("utf-8"), f"{language}/{file.name}") for file in files)
+
+
+def rules_of(specs: Sequence[Spec]) -> dict[str, Rule]:
+    """The shipped rules and those that the specs define, by id."""
+    own = [rule for spec in specs for rule in spec.rule]
+    return {rule.id: rule for rule in (*_shipped_rules(), *own)}
+
+
+@cache
+def _shipped_rules() -> tuple[Rule, ...]:
+    files = sorted(_RULES.glob("*.toml"))
+    return tuple(_parse(file.read_text("utf-8"), file.name, Rule) for file in files)
+
+
+def _parse(text: str, origin: str, shape: type[_Parsed]) -> _Parsed:
+    try:
+        return msgspec.convert(tomllib.loads(text.removeprefix("\ufeff")), shape)
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{origin} is not valid TOML: {error}. Correct that line.") from error
+    except msgspec.ValidationError as error:
+        raise BadInput(f"{origin}: {error}. See the spec format in docs/checks.md.") from error
