@@ -1,0 +1,5 @@
+"""Runs the command: `python -P -m service`."""
+
+from service.cli.main import main
+
+main()

@@ -1,0 +1,166 @@
+"""The commands and their flags. Each imports its work when it runs, so that start-up is quick."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from analyzers.report import Severity
+from analyzers.request import Profile, ReviewOptions
+from analyzers.render.formats import Format
+from analyzers.version import VERSION
+from retrieval.context.settings import DEFAULT_STRATEGY, Strategy
+from retrieval.errors import BadInput, Unavailable
+
+if TYPE_CHECKING:
+    from service.settings import Settings
+
+EXIT_BAD_INPUT = 2
+
+app = typer.Typer(
+    name="revmend",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"revmend {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Reviews pull requests and repairs their vulnerabilities.
+
+    Settings are REVMEND_* environment variables: see docs/configuration.md.
+    """
+
+
+@app.command()
+def review(
+    target: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[REPO|PR_URL]",
+            help="A repository's folder (default: this one), or a pull request, which is read "
+            "with GITHUB_TOKEN. Nothing is posted.",
+        ),
+    ] = None,
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="REV", help="Start at the merge base with REV (default: HEAD)."),
+    ] = None,
+    head: Annotated[
+        str | None,
+        typer.Option(metavar="REV", help="End at REV (default: the working tree)."),
+    ] = None,
+    staged: Annotated[bool, typer.Option("--staged", help="End at what is staged.")] = False,
+    diff: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Review a unified diff; - reads standard input."),
+    ] = None,
+    no_fix: Annotated[bool, typer.Option("--no-fix", help="Offer no fixes.")] = False,
+    profile: Annotated[Profile, typer.Option(help="How much is placed inline.")] = "balanced",
+    strategy: Annotated[
+        Strategy, typer.Option(help="How the model's context is chosen.")
+    ] = DEFAULT_STRATEGY,
+    fail_on: Annotated[
+        Severity | None, typer.Option(help="Exit with 1 on a finding this severe or worse.")
+    ] = None,
+    format: Annotated[Format, typer.Option(help="The form of the report.")] = "text",
+) -> None:
+    """Review a change.
+
+    Exit codes: 0 done; 1 a finding at or above --fail-on; 2 bad usage or input; 3 partial.
+    """
+    from service.cli.output import exit_code, print_report
+    from service.cli.review import review_selection
+    from service.cli.selection import Selection
+
+    report = review_selection(
+        Selection(target=target, base=base, head=head, staged=staged, diff=diff),
+        ReviewOptions(profile=profile, strategy=strategy, fix=not no_fix),
+        _settings(),
+    )
+    print_report(report, format)
+    raise typer.Exit(exit_code(report, fail_on))
+
+
+@app.command()
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,
+) -> None:
+    """Run the API and the webhook, and the jobs too if no broker is set."""
+    settings = _settings()
+    from service import processes
+
+    processes.serve(settings, host, port)
+
+
+@app.command()
+def worker() -> None:
+    """Run jobs from the queue at REVMEND_BROKER_URL."""
+    settings = _settings()
+    from service import processes
+
+    processes.work(settings)
+
+
+@app.command()
+def migrate() -> None:
+    """Bring the database's tables up to this release."""
+    settings = _settings()
+    from service import processes
+
+    print(processes.migrate(settings))
+
+
+@app.command()
+def demo() -> None:
+    """Take a bundled pull request through the service, and print its review."""
+    from service.cli.output import exit_code, print_report
+    from service.demo.run import run_demo
+
+    report = run_demo(_settings())
+    print_report(report, "text")
+    raise typer.Exit(exit_code(report, fail_on=None))
+
+
+def _settings() -> "Settings":
+    from service.settings import load_settings, misspelled_settings
+
+    for warning in misspelled_settings():
+        _tell("warning", warning)
+    return load_settings()
+
+
+def _tell(kind: str, message: str) -> None:
+    from analyzers.render.text import harmless
+
+    for line in message.split("\n"):
+        print(f"revmend: {kind}: {harmless(line)}", file=sys.stderr)
+
+
+def main() -> None:
+    try:
+        app(prog_name="revmend")
+    except (BadInput, Unavailable) as error:
+        _tell("error", str(error))
+        sys.exit(EXIT_BAD_INPUT)
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        _tell("error", f"{place}{error.strerror or error}. Check the path, its owner and the disk.")
+        sys.exit(EXIT_BAD_INPUT)

@@ -1,0 +1,59 @@
+"""What the command prints: the report on stdout, progress on stderr, and its exit code."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from analyzers.render.formats import Format, render
+from analyzers.report import Report, Severity
+
+EXIT_FINDING = 1
+EXIT_PARTIAL = 3
+
+_STAGES = {
+    "change": "Reading the change",
+    "analysis": "Following untrusted input",
+    "repair": "Writing and checking fixes",
+    "context": "Gathering context",
+    "model": "Asking the model",
+}
+
+
+def print_report(report: Report, format: Format) -> None:
+    if format == "text" and sys.stdout.isatty():
+        from rich.console import Console
+
+        from analyzers.render.text import styled_text
+
+        Console(soft_wrap=True).print(styled_text(report), end="")
+    else:
+        # UTF-8 whatever the locale: a report is as often saved or piped as it is read.
+        sys.stdout.buffer.write(render(report, format).encode())
+        sys.stdout.flush()
+
+
+def exit_code(report: Report, fail_on: Severity | None) -> int:
+    if fail_on and any(finding.reaches(fail_on) for finding in report.findings):
+        return EXIT_FINDING
+    return EXIT_PARTIAL if report.status == "partial" else 0
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[str, int, int], None]]:
+    """A function for `Ports.progress`. It draws only on a terminal, and leaves nothing behind."""
+    if not sys.stderr.isatty():
+        yield lambda stage, done, total: None
+        return
+
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = (SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(_STAGES["change"], total=None)
+
+        def show(stage: str, done: int, total: int) -> None:
+            steps = f" ({done} of {total})" if total else ""
+            progress.update(task, description=_STAGES.get(stage, stage) + steps)
+
+        yield show

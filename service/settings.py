@@ -1,0 +1,257 @@
+"""The operator's settings, read from REVMEND_* variables and handed to each package in its type."""
+
+import difflib
+import json
+import os
+from pathlib import Path
+from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from analyzers.llm.embeddings import EmbeddingSettings, make_embedder
+from analyzers.llm.settings import ModelApi, ModelSettings
+from retrieval.change.decoding import decode
+from retrieval.context.settings import Embedder
+from retrieval.errors import BadInput
+from workers.github.settings import GitHubSettings
+
+PREFIX = "REVMEND_"
+SECRETS = (
+    "database_url",
+    "broker_url",
+    "api_token",
+    "model_key",
+    "model_headers",
+    "embedding_key",
+    "github_private_key",
+    "github_webhook_secret",
+)
+"""Each of these can also be read from the file that its `_FILE` variable names."""
+
+
+def _comma_separated(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return tuple(item.strip() for item in value.split(",") if item.strip())
+
+
+def _json_object(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    try:
+        return json.loads(value)
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            f'it is not JSON ({error.msg}). Write an object, such as {{"name": "value"}}'
+        ) from None
+
+
+def _address(*schemes: str) -> AfterValidator:
+    def check(url: str) -> str:
+        parts = urlsplit(url)
+        if parts.scheme.partition("+")[0] not in schemes:
+            raise ValueError("it must start with " + " or ".join(f"{s}://" for s in schemes))
+        if parts.scheme.startswith("http") and not (parts.hostname and parts.port != 0):
+            raise ValueError("it must name a host, as in https://host:port/path")
+        return url
+
+    return AfterValidator(check)
+
+
+def _header_text(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError("it goes in an HTTP header, so it must be one line of ASCII")
+    return text
+
+
+def _absolute(path: Path) -> Path:
+    return path.expanduser().resolve()
+
+
+def _default_data_dir() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share") / "revmend"
+
+
+WebAddress = Annotated[str, _address("http", "https")]
+HeaderText = Annotated[str, AfterValidator(_header_text)]
+Folder = Annotated[Path, AfterValidator(_absolute)]
+CommaSeparated = BeforeValidator(_comma_separated)
+JsonObject = BeforeValidator(_json_object)
+
+
+class Settings(BaseSettings):
+    # An empty variable counts as unset, since that is how docker-compose passes an unset one.
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_ignore_empty=True,
+        enable_decoding=False,
+        str_strip_whitespace=True,
+        protected_namespaces=(),
+        frozen=True,
+    )
+
+    data_dir: Folder = Field(default_factory=_default_data_dir)
+    database_url: Annotated[str, _address("postgresql", "postgres", "sqlite")] = Field(
+        default_factory=lambda known: f"sqlite:///{known.get('data_dir')}/revmend.db", repr=False
+    )
+    broker_url: Annotated[str, _address("redis", "rediss")] | None = Field(None, repr=False)
+    api_token: HeaderText | None = Field(None, repr=False)
+    local_roots: Annotated[tuple[Folder, ...], CommaSeparated] = ()
+    job_slots: int = Field(2, ge=1)
+
+    model: str | None = None
+    model_api: ModelApi = ModelSettings.api
+    model_url: WebAddress | None = None
+    model_key: HeaderText | None = Field(None, repr=False)
+    model_timeout: float = Field(ModelSettings.timeout, gt=0, allow_inf_nan=False)
+    model_window: int | None = Field(None, ge=1024)
+    model_max_output: int | None = Field(None, ge=1)
+    model_concurrency: int = Field(ModelSettings.concurrency, ge=1)
+    model_headers: Annotated[dict[HeaderText, HeaderText], JsonObject] = Field({}, repr=False)
+    model_extra_body: Annotated[dict[str, Any], JsonObject] = {}
+
+    embedding_model: str | None = None
+    embedding_url: WebAddress | None = None
+    embedding_key: HeaderText | None = Field(None, repr=False)
+
+    github_url: WebAddress = GitHubSettings.url
+    github_app_id: str | None = None
+    github_private_key: str | None = Field(None, repr=False)
+    github_webhook_secret: str | None = Field(None, repr=False)
+    git_hosts: Annotated[tuple[str, ...], CommaSeparated] = Field(
+        default_factory=lambda known: (urlsplit(known.get("github_url", "")).netloc,)
+    )
+
+    @field_validator("data_dir")
+    @classmethod
+    def _data_dir_is_no_file(cls, folder: Path) -> Path:
+        if folder.is_file():
+            raise ValueError(f"{folder} is a file. Name a folder")
+        return folder
+
+    @field_validator("git_hosts")
+    @classmethod
+    def _hosts_are_bare(cls, hosts: tuple[str, ...]) -> tuple[str, ...]:
+        if any("/" in host for host in hosts):
+            raise ValueError("list each as host or host:port, with no scheme or path")
+        return tuple(host.lower() for host in hosts)
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        for given, needed in (
+            ("model_url", "model"),
+            ("embedding_url", "embedding_model"),
+            ("github_app_id", "github_private_key"),
+            ("github_private_key", "github_app_id"),
+        ):
+            if getattr(self, given) and not getattr(self, needed):
+                raise ValueError(f"{_variable(given)} is set, so set {_variable(needed)} too")
+        if self.model_window and (self.model_max_output or 0) >= self.model_window:
+            raise ValueError(
+                f"{_variable('model_max_output')} leaves no room for a prompt. "
+                f"Set it below {_variable('model_window')}"
+            )
+        return self
+
+    @property
+    def cache_dir(self) -> Path:
+        return self.data_dir / "cache"
+
+    def model_settings(self) -> ModelSettings | None:
+        if not self.model:
+            return None
+        return ModelSettings(
+            name=self.model,
+            api=self.model_api,
+            url=self.model_url,
+            key=self.model_key,
+            timeout=self.model_timeout,
+            window=self.model_window,
+            max_output=self.model_max_output,
+            concurrency=self.model_concurrency,
+            headers=self.model_headers,
+            extra_body=self.model_extra_body,
+        )
+
+    def embedder(self) -> Embedder | None:
+        if not self.embedding_model:
+            return None
+        return make_embedder(
+            EmbeddingSettings(
+                model=self.embedding_model, url=self.embedding_url, key=self.embedding_key
+            )
+        )
+
+    def github_settings(self) -> GitHubSettings:
+        return GitHubSettings(
+            url=self.github_url,
+            app_id=self.github_app_id,
+            private_key=self.github_private_key,
+            webhook_secret=self.github_webhook_secret,
+            token=os.environ.get("GITHUB_TOKEN", "").strip() or None,
+        )
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings(**_secrets_from_files())
+    except ValidationError as error:
+        # The values stay out of the message, since some are secrets.
+        problems = [
+            _describe(problem["loc"], problem["msg"])
+            for problem in error.errors()
+            if problem["type"] != "default_factory_not_called"
+        ]
+        raise BadInput("\n".join(problems)) from None
+
+
+def misspelled_settings() -> list[str]:
+    """A warning for each unknown variable that is close to a setting.
+
+    Other unknown ones pass: Kubernetes adds REVMEND_PORT and the like for a service of this name.
+    """
+    known = [*Settings.model_fields, *(f"{secret}_file" for secret in SECRETS)]
+    given = [name.removeprefix(PREFIX).lower() for name in os.environ if name.startswith(PREFIX)]
+    return [
+        f"{_variable(name)} is not a setting. Did you mean {_variable(likely)}?"
+        for name in sorted(set(given) - set(known))
+        for likely in difflib.get_close_matches(name, known, n=1, cutoff=0.75)
+    ]
+
+
+def _secrets_from_files() -> dict[str, Any]:
+    secrets = {}
+    for name in SECRETS:
+        variable = _variable(name)
+        path = os.environ.get(f"{variable}_FILE")
+        if not path:
+            continue
+        if os.environ.get(variable):
+            raise BadInput(f"Both {variable} and {variable}_FILE are set. Unset one.")
+        try:
+            secrets[name] = decode(Path(path).expanduser().read_bytes()).text.strip()
+        except OSError as error:
+            raise BadInput(
+                f"{variable}_FILE: cannot read {path} ({error.strerror}). Name a readable file."
+            ) from None
+        if not secrets[name]:
+            raise BadInput(f"{variable}_FILE: {path} is empty. Write the value into it.")
+    return secrets
+
+
+def _describe(location: tuple[int | str, ...], message: str) -> str:
+    cause = message.removeprefix("Value error, ").replace("Input should", "it should")
+    return f"{_variable(str(location[0]))} is not valid: {cause}." if location else f"{cause}."
+
+
+def _variable(name: str) -> str:
+    return PREFIX + name.upper()
