@@ -30,6 +30,10 @@ OperatorName = Literal[
     "map",  # a map of the operands: key, value, key, value, ...
     "object",  # a new record with no fields yet
     "element",  # any one of the values that iterating over the operand gives
+    "key",  # the position or key of such a value
+    "more",  # true or false: iterating over the operand gives another value
+    "absent",  # true or false: the operand, a parameter, was given no argument
+    "instance",  # true or false: the operand's value is of the operand's type in `Function.types`
     "slice",  # a part of the first operand; the others are its bounds
     "copy",  # a separate value with the operand's fields and elements
     "cast",  # the operand as another type, which is the target's in `Function.types`
