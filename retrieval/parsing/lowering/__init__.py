@@ -1,0 +1,1 @@
+"""What the languages' lowerings share. docs/intermediate-form.md shows how to use it."""
