@@ -23,7 +23,7 @@ OperationName = Literal[
 ]  # fmt: skip
 
 
-class _Table(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class _Table(Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 
@@ -126,6 +126,18 @@ class Conventions(_Table, frozen=True):
             _check_pattern(pattern)
 
 
+class Rule(_Table, frozen=True):
+    id: Annotated[str, Meta(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
+    cwe: Annotated[int, Meta(gt=0)]
+    severity: Literal["critical", "high", "medium", "low"]
+    title: str
+    cause: str
+    consequence: str
+    habit: str
+    subject: str = "value"
+    """What the sink takes, as the evidence calls it."""
+
+
 class Spec(_Table, frozen=True):
     language: str
     conventions: Conventions = Conventions()
@@ -138,19 +150,7 @@ class Spec(_Table, frozen=True):
     operation: tuple[Operation, ...] = ()
     type: tuple[Type, ...] = ()
     exit: tuple[Exit, ...] = ()
-    rule: tuple["Rule", ...] = ()
-
-
-class Rule(_Table, frozen=True):
-    id: Annotated[str, Meta(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
-    cwe: Annotated[int, Meta(gt=0)]
-    severity: Literal["critical", "high", "medium", "low"]
-    title: str
-    subject: str = "value"
-    """What the sink takes, as the evidence calls it."""
-    cause: str
-    consequence: str
-    habit: str
+    rule: tuple[Rule, ...] = ()
 
 
 def _check_pattern(pattern: str) -> None:

@@ -1,0 +1,115 @@
+"""Guards: what a condition proves about a value, and what follows from it."""
+
+from collections.abc import Hashable, Iterable
+
+from msgspec.structs import replace
+
+from analyzers.security.engine.state import State
+from analyzers.security.engine.values import (
+    EVERY_RULE,
+    NO_CHECKS,
+    Checks,
+    Label,
+    Origin,
+    Place,
+    Taints,
+    Value,
+    cleared,
+    merge_taints,
+    union,
+)
+
+
+def checks_of(value: Value, rules: Iterable[str] = ()) -> Checks:
+    """The checks that make this value safe for the rules; with none, for all."""
+    if value.identity is None or not (value.taints or value.inputs):
+        return NO_CHECKS
+    return frozenset((value.identity, rule) for rule in rules or (EVERY_RULE,))
+
+
+def equality(left: Value, right: Value) -> Value:
+    """The result of comparing two values that are not both constants."""
+    if left.constants is not None:
+        left, right = right, left
+    if right.constants is None:
+        is_trusted = not right.taints and all(place.kind == "module" for place in right.inputs)
+        return Value(if_true=checks_of(left)) if is_trusted and right.inputs else Value()
+    equal, unequal = checks_of(left), NO_CHECKS
+    if len(right.constants) == 1:
+        (other,) = right.constants
+        same, opposite = (left.if_true, left.if_false) if other else (left.if_false, left.if_true)
+        equal |= same or NO_CHECKS
+        if other in (None, True, False):
+            unequal = opposite or NO_CHECKS
+    return Value(if_true=equal, if_false=unequal)
+
+
+def negation(value: Value) -> Value:
+    return Value(if_true=when_false(value), if_false=value.if_true)
+
+
+def when_false(value: Value) -> Checks | None:
+    """A value that is false is empty, so it carries nothing."""
+    return None if value.if_false is None else value.if_false | checks_of(value)
+
+
+def assume(state: State, checks: Checks) -> None:
+    """Cleans every copy of the checked values, and what was made from a checked source."""
+    added = checks - state.checked
+    if not added:
+        return
+    state.checked |= added
+    rules = _by_identity(added)
+    origins = {key: found for key, found in rules.items() if isinstance(key, Origin | Place)}
+    for name, value in state.variables.items():
+        if value.taints or value.inputs:
+            state.variables[name] = _clean(value, rules, origins)
+    for place, cell in state.cells.items():
+        fields = {
+            key: _clean(value, rules, origins)
+            for key, value in cell.fields.items()
+            if value.taints or value.inputs
+        }
+        rest = _clean(cell.rest, rules, origins)
+        if rest is not cell.rest or any(cell.fields[key] is not fields[key] for key in fields):
+            state.cells[place] = replace(cell, fields={**cell.fields, **fields}, rest=rest)
+
+
+def as_checked(state: State, value: Value) -> Value:
+    """Applies earlier checks to a value that is read again."""
+    if not state.checked or value.identity is None:
+        return value
+    rules = frozenset(rule for identity, rule in state.checked if identity == value.identity)
+    return _made_safe(value, rules) if rules else value
+
+
+def _by_identity(checks: Checks) -> dict[Hashable, frozenset[str]]:
+    rules: dict[Hashable, frozenset[str]] = {}
+    for identity, rule in checks:
+        rules[identity] = rules.get(identity, frozenset()) | {rule}
+    return rules
+
+
+def _clean(
+    value: Value,
+    rules: dict[Hashable, frozenset[str]],
+    origins: dict[Origin | Place, frozenset[str]],
+) -> Value:
+    if value.identity in rules:
+        return _made_safe(value, rules[value.identity])
+    if not origins or not any(label.origin in origins for label in value.taints):
+        return value
+    taints: Taints = {}
+    for label, trace in value.taints.items():
+        taints = merge_taints(taints, cleared({label: trace}, origins.get(label.origin, frozenset())))
+    return replace(value, taints=taints)
+
+
+def _made_safe(value: Value, rules: frozenset[str]) -> Value:
+    inputs = {Label(place): trace for place, trace in value.inputs.items()}
+    return replace(
+        value,
+        objects=union(value.objects, tuple(value.inputs)),
+        inputs={},
+        taints=cleared(merge_taints(value.taints, inputs), rules),
+    )
