@@ -34,7 +34,8 @@ _WINDOW = re.compile(
 )
 _OUTPUT_LIMIT = re.compile(
     r"max_(?:completion_)?tokens.{0,120}?"
-    r"(?:at most |less than or equal to `?|\d > |<= ?|\[1, ?|maximum (?:value )?(?:of|is) )(\d{3,7})"
+    r"(?:at most |less than or equal to `?|\d > |<= ?|\[1, ?|maximum (?:value )?(?:of|is) )"
+    r"(\d{3,7})"
 )
 _FILTERED = re.compile(r"content_filter|content_policy|content management policy")
 _UNKNOWN_MODEL = re.compile(

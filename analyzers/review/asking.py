@@ -1,0 +1,101 @@
+"""One question to the model: from the cache if it was asked before, and always logged."""
+
+import time
+from dataclasses import replace
+
+from analyzers.llm.breaker import Breaker, CallSkipped
+from analyzers.llm.client import ModelClient
+from analyzers.llm.errors import ModelError
+from analyzers.llm.exchange import Prompt, Reply
+from analyzers.ports import ModelCall, Ports
+from analyzers.review.extraction import Unreadable
+from analyzers.review.prompting import prompt_version
+from analyzers.review.reading import Answer, read_answer
+
+
+class CutOff(ModelError):
+    """The reply reached the token limit, so findings may be missing from it."""
+
+
+class UnreadableReply(ModelError):
+    """The reply is not an answer to the question."""
+
+
+class Asker:
+    def __init__(self, model: ModelClient, ports: Ports, breaker: Breaker) -> None:
+        self._model = model
+        self._ports = ports
+        self._breaker = breaker
+
+    def ask(self, prompt: Prompt, second_try: Prompt) -> Answer:
+        """Asks `second_try` if the first reply cannot be read. Raises `ModelError`."""
+        # Both tries share a key, so that a later review finds the answer at once.
+        call = ModelCall(
+            key=self._model.key(prompt),
+            purpose="review",
+            model=self._model.name,
+            prompt_version=prompt_version(),
+            system=prompt.system,
+            prompt=prompt.user,
+            reply=None,
+            error=None,
+            input_tokens=0,
+            cached_tokens=0,
+            output_tokens=0,
+            seconds=0.0,
+        )
+        try:
+            return self._recalled(call) or self._paid(prompt, call)
+        except UnreadableReply:
+            return self._paid(second_try, replace(call, prompt=second_try.user))
+
+    def _recalled(self, call: ModelCall) -> Answer | None:
+        reply = self._ports.recall(call.key)
+        if reply is None:
+            return None
+        try:
+            answer = read_answer(reply)
+        except Unreadable:
+            return None
+        self._ports.record(replace(call, reply=reply, reused=True))
+        return answer
+
+    def _paid(self, prompt: Prompt, call: ModelCall) -> Answer:
+        started = time.monotonic()
+        try:
+            reply = self._model.complete(prompt, self._breaker)
+            call = replace(
+                call,
+                reply=reply.answer,
+                input_tokens=reply.input_tokens,
+                cached_tokens=reply.cached_tokens,
+                output_tokens=reply.output_tokens,
+            )
+            answer = _read(reply)
+        except CallSkipped:
+            raise
+        except ModelError as error:
+            self._ports.record(replace(call, error=str(error), seconds=time.monotonic() - started))
+            raise
+        self._ports.record(replace(call, seconds=time.monotonic() - started))
+        return answer
+
+
+def _read(reply: Reply) -> Answer:
+    if reply.stop == "cut":
+        raise CutOff(
+            "The model's reply was cut off by the token limit. Raise REVMEND_MODEL_MAX_OUTPUT "
+            "(and REVMEND_MODEL_WINDOW), or make the model reason less."
+        )
+    if reply.stop == "refused":
+        raise ModelError(
+            "The model refused to answer. Relax the provider's content filter, or change "
+            "REVMEND_MODEL."
+        )
+    try:
+        return read_answer(reply.answer)
+    except Unreadable as error:
+        raise UnreadableReply(
+            f"The model's reply could not be read: {error}. "
+            "Set REVMEND_MODEL to a model that can answer in JSON."
+        ) from None

@@ -1,0 +1,96 @@
+"""The prompt for a batch of units, from the templates in prompts/."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from analyzers.llm.exchange import Prompt
+from analyzers.request import ReviewRequest
+from analyzers.review import listing
+from retrieval.change.change import FileChange
+from retrieval.context.unit import Unit
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+Reminder = Literal["format", "length"]
+"""What was wrong with the last answer."""
+
+_FOLDER = Path(__file__).with_name("prompts")
+_LONGEST_ABOUT = 4000
+
+
+class _Diff(NamedTuple):
+    file: FileChange
+    is_part: bool
+    lines: list[str]
+
+
+class _Context(NamedTuple):
+    path: str
+    reason: str
+    lines: list[str]
+
+
+@cache
+def prompt_version() -> str:
+    digest = hashlib.sha256()
+    for path in sorted(_FOLDER.iterdir()):
+        digest.update(path.read_text(encoding="utf-8").encode())
+    return digest.hexdigest()[:12]
+
+
+@cache
+def system_prompt() -> str:
+    return _templates().get_template("system.jinja").render()
+
+
+def build_prompt(
+    request: ReviewRequest, units: Sequence[Unit], window: int, reminder: Reminder | None = None
+) -> Prompt:
+    files = request.change.by_path
+    about = f"{request.title}\n\n{request.description}".strip()
+    user = _templates().get_template("change.jinja")
+    return Prompt(
+        system=system_prompt(),
+        user=user.render(
+            about=listing.prose_lines(about[: min(_LONGEST_ABOUT, window // 8)]),
+            diffs=[_diff(files[unit.path], unit) for unit in units],
+            contexts=_contexts(units),
+            reminder=reminder,
+        ),
+        schema=json.loads((_FOLDER / "answer.json").read_text(encoding="utf-8")),
+    )
+
+
+def _diff(file: FileChange, unit: Unit) -> _Diff:
+    return _Diff(file, unit.hunks != file.hunks, listing.diff_lines(unit.hunks))
+
+
+def _contexts(units: Sequence[Unit]) -> list[_Context]:
+    """The snippets, less every line that a diff or an earlier snippet shows."""
+    shown = {
+        (unit.path, line.new_number) for unit in units for hunk in unit.hunks for line in hunk.lines
+    }
+    contexts = []
+    for snippet in (snippet for unit in units for snippet in unit.snippets):
+        numbered = enumerate(snippet.text.split("\n"), snippet.start_line)
+        fresh = [(number, text) for number, text in numbered if (snippet.path, number) not in shown]
+        shown.update((snippet.path, number) for number, _ in fresh)
+        if any(text.strip() for _, text in fresh):
+            contexts.append(_Context(snippet.path, snippet.reason, listing.code_lines(fresh)))
+    return contexts
+
+
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(_FOLDER), undefined=StrictUndefined, trim_blocks=True
+    )
+    environment.filters.update(fenced=listing.fenced, quoted=listing.quoted)
+    return environment

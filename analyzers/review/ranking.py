@@ -1,0 +1,79 @@
+"""Orders a review's findings, and chooses the few that are shown beside the code."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from analyzers.report import MODEL_SOURCE, SEVERITIES, Finding
+from analyzers.request import Profile
+from analyzers.review.merging import merge
+from retrieval.change.change import Change
+
+
+class _Bar(NamedTuple):
+    confidence: float
+    most_inline: int
+
+
+_BARS: dict[Profile, _Bar] = {
+    "quiet": _Bar(0.7, 5),
+    "balanced": _Bar(0.5, 10),
+    "thorough": _Bar(0.3, 25),
+}
+_MOST_SPILLED_LINES = 3
+
+
+def rank(findings: Iterable[Finding], change: Change, profile: Profile) -> tuple[Finding, ...]:
+    """Only repeats are removed. What is not shown inline stays, placed in the summary."""
+    ordered = sorted(_unique(merge(sorted(findings, key=_importance))), key=_importance)
+    placed = [replace(finding, placement="summary") for finding in ordered]
+    bar = _BARS[profile]
+    candidates = [
+        (position, inline)
+        for position, finding in enumerate(ordered)
+        if finding.confidence >= bar.confidence and (inline := _inline(finding, change))
+    ]
+    # However much a model says, it cannot crowd a static finding out.
+    candidates.sort(key=lambda candidate: candidate[1].source == MODEL_SOURCE)
+    for position, inline in candidates[: bar.most_inline]:
+        placed[position] = inline
+    return tuple(placed)
+
+
+def _importance(finding: Finding) -> tuple[int, float, bool, str, int, str]:
+    return (
+        SEVERITIES.index(finding.severity),
+        -finding.confidence,
+        finding.source == MODEL_SOURCE,
+        finding.path,
+        finding.start_line,
+        finding.title,
+    )
+
+
+def _unique(findings: Sequence[Finding]) -> list[Finding]:
+    """Distinct concerns of one category on one line come with one fingerprint."""
+    taken: set[str] = set()
+    unique = []
+    for finding in findings:
+        fingerprint = finding.fingerprint
+        while fingerprint in taken:
+            fingerprint = hashlib.sha256(fingerprint.encode()).hexdigest()[:32]
+        taken.add(fingerprint)
+        unique.append(replace(finding, fingerprint=fingerprint))
+    return unique
+
+
+def _inline(finding: Finding, change: Change) -> Finding | None:
+    """The finding tightened to its hunk, if it has just one and spills only a little."""
+    file = change.by_path.get(finding.path)
+    if file is None:
+        return None
+    lines = range(finding.start_line, finding.end_line + 1)
+    shown = [line for line in lines if file.shows(finding.side, line, line)]
+    if not shown or len(lines) - len(shown) > _MOST_SPILLED_LINES:
+        return None
+    if not file.shows(finding.side, shown[0], shown[-1]):
+        return None
+    return replace(finding, start_line=shown[0], end_line=shown[-1], placement="inline")
