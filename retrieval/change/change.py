@@ -76,7 +76,10 @@ class FileChange:
     failure: str | None = None
     """Why the file could not be read."""
     exposed: bool = False
-    """It was moved out of an ignored path, so it counts as new, though git shows a rename."""
+    """It counts as new, though the author's diff shows a rename or a copy, or calls it binary.
+
+    Above all, this is a file that was moved out of an ignored path.
+    """
 
     @property
     def ignored(self) -> bool:

@@ -1,6 +1,7 @@
 """Bytes to text and back, without losing a byte, and text to lines as git counts them."""
 
 import codecs
+import io
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,6 +23,11 @@ class SourceText:
     text: str
     encoding: str = "utf-8"
     byte_order_mark: bytes = b""
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it was saved as UTF-16 or UTF-32, in which git cannot find the lines."""
+        return self.encoding.startswith(("utf-16", "utf-32"))
 
     @cached_property
     def utf8(self) -> bytes:
@@ -57,6 +63,11 @@ def split_lines(text: str) -> list[str]:
     *ended, last = text.split("\n")
     lines = [line + "\n" for line in ended]
     return [*lines, last] if last else lines
+
+
+def split_byte_lines(content: bytes) -> list[bytes]:
+    """As `split_lines`."""
+    return io.BytesIO(content).readlines()
 
 
 def without_line_end(line: str) -> str:

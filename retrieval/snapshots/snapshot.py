@@ -8,6 +8,9 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
+MAX_FILE_BYTES = 10 * 1024 * 1024
+"""A larger file is listed, but not compared. The largest hand-written sources have about 3 MB."""
+
 
 class Mode(StrEnum):
     """What kind of thing a path holds, in git's notation."""
@@ -43,6 +46,21 @@ class Snapshot(Protocol):
         """A listed path's content; for a symlink, its target's name. Raises `Unreadable`."""
 
 
-def blob_id(content: bytes) -> str:
+def blob_id(content: bytes, algorithm: str = "sha1") -> str:
     """The id that git gives this content."""
-    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+    digest = hashlib.new(algorithm, b"blob %d\0" % len(content), usedforsecurity=False)
+    digest.update(content)
+    return digest.hexdigest()
+
+
+def stays_inside(path: str) -> bool:
+    """Whether a path is relative and cannot climb out of its tree."""
+    return "\0" not in path and {"", ".", ".."}.isdisjoint(path.split("/"))
+
+
+def path_from_bytes(name: bytes) -> str:
+    return name.decode(errors="surrogateescape")
+
+
+def path_to_bytes(path: str) -> bytes:
+    return path.encode(errors="surrogateescape")

@@ -1,0 +1,142 @@
+"""Marks the changed files that no model should read, and says by which rule.
+
+Rules come from the base, and must hold for a file both before and after the change, so that a
+change cannot excuse itself.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase, translate
+from functools import cache
+
+from retrieval.change.attributes import GENERATED, VENDORED, linguist_attributes
+from retrieval.change.change import Change, FileChange, Side, Skip, SkipKind
+from retrieval.change.content import EMPTY, load_text
+from retrieval.change.decoding import decode
+from retrieval.change.generated import generated_sign
+from retrieval.change.hunks import all_added
+from retrieval.change.ignoring import ignored_paths
+from retrieval.change.names import file_name, names
+from retrieval.snapshots.snapshot import Snapshot, Unreadable
+
+_NOT_IN_DIFF = (
+    "it was moved out of an ignored path, and the diff does not hold its content. "
+    "Give the file's content too, or review the repository."
+)
+
+
+def classify(change: Change, ignore: Sequence[str]) -> Change:
+    """`ignore` holds the gitignore patterns of the base's config."""
+    paths = {path for file in change.files for path in (file.path, file.old_path) if path}
+    rules = _Rules(change, ignored_paths(paths, ignore), linguist_attributes(change.base, paths))
+    return replace(change, files=tuple(rules.apply(file) for file in change.files))
+
+
+def is_test_path(path: str) -> bool:
+    endings = tuple(names("test_folder_endings"))
+    return bool(_test_names().match(file_name(path))) or any(
+        folder in names("test_folders") or folder.endswith(endings)
+        for folder in path.lower().split("/")[:-1]
+    )
+
+
+class _Rules:
+    def __init__(
+        self, change: Change, ignored: dict[str, str], attributes: dict[tuple[str, str], bool]
+    ) -> None:
+        self._change = change
+        self._ignored = ignored
+        self._attributes = attributes
+
+    def apply(self, file: FileChange) -> FileChange:
+        was_ignored = (file.old_path or file.path) in self._ignored
+        if was_ignored and file.path in self._ignored:
+            detail = f"matches `{self._ignored[file.path]}` in .revmend.toml"
+            return replace(file, skip=Skip(SkipKind.IGNORED, detail), failure=None)
+        if was_ignored:
+            file = _exposed(file, self._change.head)
+        if file.skip or file.failure:
+            return file
+        skip = self._skip(file.path, self._change.base if file.deleted else self._change.head, file)
+        if skip and file.old_path is not None and not file.deleted:
+            skip = skip if self._skip(file.old_path, self._change.base, file, "left") else None
+        return replace(file, skip=skip) if skip else file
+
+    def _skip(
+        self, path: str, snapshot: Snapshot, file: FileChange, side: Side = "right"
+    ) -> Skip | None:
+        vendored = self._attributes.get((path, VENDORED))
+        generated = self._attributes.get((path, GENERATED))
+        if vendored:
+            return Skip(SkipKind.VENDORED, f"{VENDORED} in .gitattributes")
+        if vendored is None and (folder := self._vendored_folder(path)):
+            return Skip(SkipKind.VENDORED, f"under {folder}/")
+        if generated is False:
+            return None
+        if file_name(path) in names("lock_files"):
+            return Skip(SkipKind.LOCK_FILE, f"named {file_name(path)}")
+        if generated:
+            return Skip(SkipKind.GENERATED, f"{GENERATED} in .gitattributes")
+        sign = _generated_name(path) or generated_sign(path, _text(snapshot, path, file, side))
+        return Skip(SkipKind.GENERATED, sign) if sign else None
+
+    def _vendored_folder(self, path: str) -> str | None:
+        for root in names("vendored_roots"):
+            if path.startswith(f"{root}/"):
+                return root
+        parent = ""
+        for folder in path.split("/")[:-1]:
+            if folder in names("vendored_folders") or (
+                folder == "vendor" and self._holds_a_manifest(parent)
+            ):
+                return parent + folder
+            parent += f"{folder}/"
+        return None
+
+    def _holds_a_manifest(self, folder: str) -> bool:
+        return any(folder + name in self._change.base.entries for name in names("vendor_manifests"))
+
+
+def _exposed(file: FileChange, head: Snapshot) -> FileChange:
+    """Nobody has reviewed what lay in an ignored path, so all of it is new."""
+    new_file = FileChange(file.path, None, exposed=True)
+    if file.path not in head.entries:
+        if file.skip and file.skip.kind is not SkipKind.NO_CONTENT_CHANGE:
+            return replace(new_file, skip=file.skip)
+        return replace(new_file, failure=_NOT_IN_DIFF)
+    try:
+        content = load_text(head, file.path)
+    except Unreadable as error:
+        return replace(new_file, failure=str(error))
+    if isinstance(content, Skip):
+        return replace(new_file, skip=content)
+    hunks = all_added(content)
+    return replace(new_file, hunks=hunks, skip=None if hunks else EMPTY)
+
+
+def _generated_name(path: str) -> str | None:
+    *folders, name = path.split("/")
+    for folder in names("generated_folders"):
+        if folder in folders:
+            return f"under {folder}/"
+    patterns = (pattern for pattern in names("generated_names") if fnmatchcase(name, pattern))
+    return next((f"named like {pattern}" for pattern in patterns), None)
+
+
+def _text(snapshot: Snapshot, path: str, file: FileChange, side: Side) -> str:
+    """The file's text, or as much of its start as the hunks show."""
+    if path not in snapshot.entries:
+        lines = [line for hunk in file.hunks[:1] for line in hunk.lines if line.number(side)]
+        from_the_top = bool(lines) and lines[0].number(side) == 1
+        return "\n".join(line.text for line in lines) if from_the_top else ""
+    try:
+        content = load_text(snapshot, path)
+    except Unreadable:
+        return ""
+    return "" if isinstance(content, Skip) else decode(content).text
+
+
+@cache
+def _test_names() -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, names("test_names"))))
