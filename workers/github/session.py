@@ -60,7 +60,9 @@ class Session:
             return self._transport.send(method, url, token, body)
         except Refused as refusal:
             status = refusal.status
-            if status == 401 and renew and self._credentials.discard(token):
+            # A token keeps the permissions that it was made with, so a 403 retires it too.
+            replaceable = status in (401, 403) and self._credentials.discard(token)
+            if status == 401 and replaceable and renew:
                 return self._send(method, url, body, renew=False)
             if status in (401, 403, 404):
                 raise Refused(f"{refusal} {self._credentials.remedy(status)}", status) from None

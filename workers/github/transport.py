@@ -1,5 +1,6 @@
 """HTTP to GitHub's API: redirects, retries and rate limits, and what a refusal means."""
 
+import threading
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -32,12 +33,25 @@ class Transport:
         self._api = httpx.URL(api_url)
         self._sleep = sleep
         self._client = http_client(timeout=_TIMEOUT_SECONDS, headers=_HEADERS)
+        self._thread = threading.local()
 
     def close(self) -> None:
         self._client.close()
 
     def persist(self, attempt: Callable[[], Result]) -> Result:
-        """Runs `attempt` again after a short outage or rate limit. It must be safe to repeat."""
+        """Runs `attempt` again after a short outage or rate limit. It must be safe to repeat.
+
+        When calls nest, only the outermost repeats, so that attempts do not multiply.
+        """
+        if getattr(self._thread, "persisting", False):
+            return attempt()
+        self._thread.persisting = True
+        try:
+            return self._repeat(attempt)
+        finally:
+            self._thread.persisting = False
+
+    def _repeat(self, attempt: Callable[[], Result]) -> Result:
         for number in range(_ATTEMPTS - 1):
             try:
                 return attempt()

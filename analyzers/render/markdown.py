@@ -1,0 +1,135 @@
+"""A report as a Markdown summary, for a pull request's page or for the command line."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from analyzers.render.escaping import code, inline, prose, shorten
+from analyzers.render.markdown_finding import FULL_REPORT_HINT, finding_in_full, finding_line
+from analyzers.render.markdown_layout import Medium, counted, fitting, folded, join, size
+from analyzers.report import SEVERITIES, Finding, Report
+
+# With these two, the summary fits one screen before anything is unfolded.
+_LISTED_FINDINGS = 8
+_OVERVIEW_LIMIT = 600
+_SURE_CONFIDENCE = 0.7
+_REASON_LIMIT = 400
+_FOLD_ROOM = 200
+
+
+def render_markdown(report: Report) -> str:
+    """The summary with every finding in full, and no links."""
+    medium = Medium()
+    findings = [finding_in_full(finding, medium, medium.room) for finding in report.findings]
+    opening = _opening(report, medium, _leading(report.findings, {}), {})
+    return join(opening, *findings, _closing(report, medium)) + "\n"
+
+
+def render_summary(report: Report, medium: Medium, comment_urls: Mapping[str, str]) -> str:
+    """The summary for a page. Findings with a comment there, by fingerprint, only link to it."""
+    leading = _leading(report.findings, comment_urls)
+    opening = _opening(report, medium, leading, comment_urls)
+    closing = _closing(report, medium)
+    details = []
+    for finding in report.findings:
+        if finding.fingerprint not in comment_urls:
+            details.append(finding_in_full(finding, medium, medium.room / 3))
+        elif finding not in leading:
+            details.append(_list_item(finding, medium, comment_urls))
+    room = medium.room - size(opening) - size(closing) - _FOLD_ROOM
+    shown = fitting(details, room, _findings_left_out)
+    return join(opening, folded(f"Details of {counted(len(details), 'finding')}", shown), closing)
+
+
+def _findings_left_out(number: int) -> str:
+    return f"**Left out for lack of room: {counted(number, 'finding')}.** {FULL_REPORT_HINT}"
+
+
+def _leading(findings: Sequence[Finding], comment_urls: Mapping[str, str]) -> list[Finding]:
+    """Those that matter most. A grave one counts even if it lies outside the diff."""
+    return [
+        finding
+        for finding in findings
+        if finding.placement == "inline"
+        or finding.fingerprint in comment_urls
+        or (finding.reaches("high") and finding.confidence >= _SURE_CONFIDENCE)
+    ][:_LISTED_FINDINGS]
+
+
+def _opening(
+    report: Report, medium: Medium, leading: Sequence[Finding], comment_urls: Mapping[str, str]
+) -> str:
+    items = [_list_item(finding, medium, comment_urls) for finding in leading]
+    return join(
+        f"### revmend: {_verdict(report)}",
+        _warning(report),
+        prose(medium.clip(report.summary, _OVERVIEW_LIMIT)),
+        fitting(items, medium.room / 6, _and_more, "\n"),
+    )
+
+
+def _verdict(report: Report) -> str:
+    severities = Counter(finding.severity for finding in report.findings)
+    tally = ", ".join(f"{severities[name]} {name}" for name in SEVERITIES if severities[name])
+    found = f"{counted(len(report.findings), 'finding')} ({tally})"
+    if report.status == "partial":
+        return f"partial review, {found} so far" if report.findings else "partial review"
+    if report.findings:
+        return found
+    if not any(file.status == "reviewed" for file in report.files):
+        return "no file was reviewed"
+    return "no findings" if report.model else "no findings from static analysis"
+
+
+def _warning(report: Report) -> str:
+    if report.status != "partial":
+        return ""
+    failed = [file for file in report.files if file.status == "failed"]
+    warning = "> [!WARNING]\n> This review did not finish, so it may have missed problems."
+    if not failed:
+        return f"{warning} The notes say why."
+    reason = inline(shorten(failed[0].reason or "no reason is known", _REASON_LIMIT))
+    return f"{warning} It failed on {counted(len(failed), 'file')}: {reason}"
+
+
+def _list_item(finding: Finding, medium: Medium, comment_urls: Mapping[str, str]) -> str:
+    url = comment_urls.get(finding.fingerprint)
+    return f"- {finding_line(finding, medium)}" + (f" · [comment]({url})" if url else "")
+
+
+def _closing(report: Report, medium: Medium) -> str:
+    notes = [f"- {inline(medium.clip(note, _REASON_LIMIT))}" for note in report.notes]
+    return join(
+        _not_reviewed(report, medium),
+        folded(counted(len(notes), "note"), fitting(notes, medium.room / 10, _and_more, "\n")),
+        f"<sub>{' · '.join(_provenance(report))}</sub>",
+    )
+
+
+def _not_reviewed(report: Report, medium: Medium) -> str:
+    items, tally = [], []
+    for status in ("failed", "skipped"):
+        files = [file for file in report.files if file.status == status]
+        if files:
+            tally.append(f"{counted(len(files), 'file')} {status}")
+        for file in files:
+            reason = f": {inline(medium.clip(file.reason, _REASON_LIMIT))}" if file.reason else ""
+            items.append(f"- {code(file.path)} {status}{reason}")
+    listed = fitting(items, medium.room / 6, _and_more, "\n")
+    return folded(f"Not reviewed: {', '.join(tally)}", listed)
+
+
+def _provenance(report: Report) -> list[str]:
+    reviewed = sum(file.status == "reviewed" for file in report.files)
+    commit = f" at {code(report.head[:7])}" if report.head else ""
+    facts = [f"Reviewed {reviewed:,} of {counted(len(report.files), 'file')}{commit}"]
+    if report.model is None:
+        facts.append("no model took part")
+    else:
+        usage = report.usage
+        facts.append(f"model {code(shorten(report.model, _REASON_LIMIT))}")
+        facts.append(f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out")
+    return [*facts, f"revmend {inline(report.version)}"]
+
+
+def _and_more(number: int) -> str:
+    return f"And {number:,} more."

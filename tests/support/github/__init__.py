@@ -1,0 +1,1 @@
+"""A GitHub on loopback. Start with `tests.support.github.server.LoopbackGitHub`."""

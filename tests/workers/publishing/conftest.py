@@ -1,0 +1,3 @@
+from tests.support.github.fixtures import app, github, pauses
+
+__all__ = ["app", "github", "pauses"]
