@@ -23,3 +23,22 @@ def own_settings(monkeypatch, tmp_path_factory):
 @pytest.fixture
 def repository(tmp_path):
     return Repository(tmp_path / "repository")
+
+
+@pytest.fixture(scope="session")
+def review_tree(tmp_path_factory):
+    """Runs the pipeline in this process, on a repository's working tree."""
+    from analyzers.pipeline import prepare, review
+    from analyzers.ports import Ports
+    from retrieval.change.from_git import change_from_git
+    from retrieval.index.store import IndexStore
+    from retrieval.snapshots.git import GitRepository
+
+    with IndexStore(tmp_path_factory.mktemp("index")) as store:
+
+        def run(repository, options=None, **ports):
+            with GitRepository.open(repository.path) as git:
+                change = change_from_git(git, base=None, head=None)
+                return review(prepare(change, options), Ports(store=store, **ports))
+
+        yield run

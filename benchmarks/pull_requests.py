@@ -1,0 +1,47 @@
+"""The 28 real pull requests that the benchmarks share, and their local clones."""
+
+import argparse
+import json
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class PullRequest:
+    name: str
+    language: str
+    clone: Path
+    base: str
+    head: str
+
+    def git(self, *arguments: str) -> str:
+        command = ["git", "-C", str(self.clone), "-c", "core.quotePath=false", *arguments]
+        return subprocess.check_output(command).decode(errors="replace")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--clones",
+        required=True,
+        metavar="TEMPLATE",
+        help="where the repositories are, such as clones/{owner}/{name}",
+    )
+    parser.add_argument(
+        "--only", nargs="+", metavar="TEXT", help="only those whose name holds one of these"
+    )
+
+
+def pull_requests(arguments: argparse.Namespace) -> list[PullRequest]:
+    found = []
+    for row in json.loads(Path(__file__).with_name("pull-requests.json").read_text()):
+        owner, name, _, number = row["url"].split("/")[-4:]
+        clone = Path(arguments.clones.format(owner=owner, name=name))
+        found.append(
+            PullRequest(f"{name}#{number}", row["language"], clone, row["base"], row["head"])
+        )
+    return [
+        pull
+        for pull in found
+        if not arguments.only or any(text in pull.name for text in arguments.only)
+    ]

@@ -1,0 +1,117 @@
+"""From what was typed on the command line to the change that it means."""
+
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from retrieval.change.change import Change
+from retrieval.change.from_diff import change_from_diff
+from retrieval.change.from_git import change_from_git
+from retrieval.errors import BadInput
+from retrieval.snapshots.commit import CommitSnapshot
+from retrieval.snapshots.folder import FolderSnapshot
+from retrieval.snapshots.git import GitRepository
+from retrieval.snapshots.mirrors import Mirrors
+from retrieval.snapshots.snapshot import Snapshot
+from retrieval.snapshots.work_tree import WorkTreeSnapshot
+from service.settings import Settings
+
+_LOOSE_DIFFS = "diffs"
+_DOES_NOT_FIT = "The diff does not fit the repository in this folder, so it was reviewed alone."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    target: str | None = None
+    base: str | None = None
+    head: str | None = None
+    staged: bool = False
+    diff: Path | None = None
+
+
+@dataclass(frozen=True)
+class Selected:
+    change: Change
+    repository_key: str
+    """Names the index that serves it."""
+    title: str = ""
+    description: str = ""
+
+
+def open_selection(selection: Selection, settings: Settings, stack: ExitStack) -> Selected:
+    """The change can be read for as long as `stack` is open."""
+    target = selection.target
+    if target and ("://" in target or ("/pull/" in target and not Path(target).exists())):
+        _refuse_with("A pull request's URL", selection, "base", "head", "staged", "diff")
+        return _pull_request(target, settings, stack)
+    if selection.diff:
+        _refuse_with("--diff", selection, "base", "head", "staged")
+        return _diff(_read_diff(selection.diff), target, settings, stack)
+    if selection.staged:
+        _refuse_with("--staged", selection, "head")
+    repository = stack.enter_context(GitRepository.open(Path(target or Path.cwd())))
+    change = change_from_git(
+        repository,
+        base=selection.base,
+        head=selection.head,
+        staged=selection.staged,
+        exclude=[settings.data_dir],
+    )
+    return Selected(change, str(repository.git_dir))
+
+
+def _refuse_with(given: str, selection: Selection, *flags: str) -> None:
+    for flag in flags:
+        if getattr(selection, flag):
+            raise BadInput(f"{given} cannot be used with --{flag}. Leave one of them out.")
+
+
+def _pull_request(url: str, settings: Settings, stack: ExitStack) -> Selected:
+    from workers.github.address import parse_pull_url
+    from workers.github.checkout import open_pull_change
+    from workers.github.client import GitHub
+
+    github_settings = settings.github_settings()
+    if github_settings.token:
+        github_settings = replace(github_settings, app_id=None, private_key=None)
+    address = parse_pull_url(url, github_settings)
+    pull = stack.enter_context(GitHub(github_settings)).pull_request(address)
+    change = stack.enter_context(open_pull_change(pull, Mirrors(settings.cache_dir / "mirrors")))
+    return Selected(change, address.repository.lower(), pull.title, pull.body)
+
+
+def _read_diff(path: Path) -> bytes:
+    if str(path) == "-":
+        return sys.stdin.buffer.read()
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise BadInput(
+            f"Cannot read {path} ({error.strerror}). Give --diff a file, or - for standard input."
+        ) from None
+
+
+def _diff(diff: bytes, target: str | None, settings: Settings, stack: ExitStack) -> Selected:
+    """A tree that was named must fit the diff. The repository that we stand in only may."""
+    try:
+        repository = stack.enter_context(GitRepository.open(Path(target or ".")))
+    except BadInput:
+        if target is None:
+            return Selected(change_from_diff(diff), _LOOSE_DIFFS)
+        folder = FolderSnapshot(Path(target), [settings.data_dir])
+        return Selected(change_from_diff(diff, folder), str(Path(target).resolve()))
+    try:
+        change = change_from_diff(diff, _files_of(repository, settings))
+    except BadInput:
+        if target is not None:
+            raise
+        alone = change_from_diff(diff)
+        return Selected(replace(alone, notes=(_DOES_NOT_FIT, *alone.notes)), _LOOSE_DIFFS)
+    return Selected(change, str(repository.git_dir))
+
+
+def _files_of(repository: GitRepository, settings: Settings) -> Snapshot:
+    if repository.work_tree is None:
+        return CommitSnapshot(repository, repository.resolve("HEAD"))
+    return WorkTreeSnapshot(repository, [settings.data_dir])
