@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from retrieval.parsing.lowering.builder import Label
 from retrieval.parsing.lowering.jumps import region, take_names
+from retrieval.parsing.lowering.nodes import first_child
 from retrieval.parsing.lowering.scopes import JumpTarget
 from retrieval.parsing.lowering.walker import Action, Test, Walker
 
@@ -181,21 +182,43 @@ def for_each(
 
 def switch(walker: Walker, node: Node, cases: Sequence[Case]) -> None:
     """A choice that `break` leaves. For one that it does not, use `if_chain`."""
+    after = Label()
+    with dispatch(walker, node, [case.test for case in cases]) as starts:
+        for case, start in zip(cases, starts, strict=True):
+            walker.code.enter(node, start)
+            walker.run(case.body)
+            if not case.falls_through:
+                walker.code.jump(node, after)
+    walker.code.enter(node, after)
+
+
+@contextmanager
+def dispatch(walker: Walker, node: Node, tests: Sequence[Test | None]) -> Iterator[list[Label]]:
+    """A switch whose cases may stand anywhere in its body. Gives the label to enter for each."""
     code, names, after = walker.code, take_names(walker), Label()
-    starts = [Label() for _ in cases]
+    starts = [Label() for _ in tests]
     default = after
-    for case, start in zip(cases, starts, strict=True):
-        if case.test is None:
+    for test, start in zip(tests, starts, strict=True):
+        if test is None:
             default = start
         else:
             following = Label()
-            walker.test(case.test, start, following)
+            walker.test(test, start, following)
             code.enter(node, following)
     code.jump(node, default)
     with region(walker, JumpTarget(names, after)):
-        for case, start in zip(cases, starts, strict=True):
-            code.enter(node, start)
-            walker.run(case.body)
-            if not case.falls_through:
-                code.jump(node, after)
+        yield starts
     code.enter(node, after)
+
+
+def else_if_chain(node: Node) -> Iterator[tuple[Node, Node | None]]:
+    """Each `if` of a chain that nests by `alternative`, and with the last, the final `else`."""
+    while True:
+        other = node.child_by_field_name("alternative")
+        if other and other.type == "else_clause":
+            other = first_child(other)
+        if other is None or other.type != node.type:
+            yield node, other
+            return
+        yield node, None
+        node = other

@@ -87,6 +87,7 @@ def defer(
         kept.append(code.temporary())
         code.initialize(node, kept[-1], None)
         code.assign(node, kept[-1], value)
+        code.typed(kept[-1], code.types.get(value))
     epilogue.deferred.append((kept[0], lambda: action(kept[1:])))
 
 

@@ -37,6 +37,12 @@ def number(text: str) -> int | float | None:
         return None
 
 
+def character_code(text: str) -> int | None:
+    """The value of what stands between the quotes of a character literal."""
+    character = unescape(text)
+    return ord(character) if len(character) == 1 else None
+
+
 def _character(escape: re.Match[str]) -> str:
     if escape["octal"]:
         return chr(int(escape["octal"], 8))

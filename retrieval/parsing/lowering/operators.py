@@ -27,7 +27,7 @@ def binary(walker: Walker, node: Node, names: Mapping[str, OperatorName] = BINAR
     value = walker.value(left)
     for link in reversed(chain):
         right = walker.value(field(link, "right"))
-        value = walker.code.operator(link, names.get(_operator(link), "unknown"), value, right)
+        value = walker.operate(link, names.get(_operator(link), "unknown"), value, right)
     return value
 
 
@@ -72,17 +72,21 @@ def concatenation(walker: Walker, node: Node, operator: str = "+") -> str | None
 
 
 def compound_assignment(
-    walker: Walker, node: Node, names: Mapping[str, OperatorName] = BINARY, joins: str | None = "+"
+    walker: Walker,
+    node: Node,
+    left: Node,
+    right: Node,
+    names: Mapping[str, OperatorName] = BINARY,
+    joins: str | None = "+",
 ) -> str:
     """`left operator= right`. `joins` is the operator that joins strings, if there is one."""
-    code, left, right = walker.code, field(node, "left"), field(node, "right")
-    operator = _operator(node).removesuffix("=")
+    code, operator = walker.code, _operator(node).removesuffix("=")
     place = walker.place(left)
     old = walker.read(left, place)
     if operator == joins and is_text(walker, right):
         new = code.string(node, [Variable(old), *parts_of(walker, [right])])
     else:
-        new = code.operator(node, names.get(operator, "unknown"), old, walker.value(right))
+        new = walker.operate(node, names.get(operator, "unknown"), old, walker.value(right))
     code.write(node, place, new)
     return new
 
@@ -91,7 +95,7 @@ def increment(walker: Walker, node: Node, target: Node, name: OperatorName) -> t
     """Adds or subtracts one. Returns the value before and the value after."""
     code, place = walker.code, walker.place(target)
     old = code.hold(target, walker.read(target, place))
-    new = code.operator(node, name, old, code.constant(node, 1))
+    new = walker.operate(node, name, old, code.constant(node, 1))
     code.write(node, place, new)
     return old, new
 

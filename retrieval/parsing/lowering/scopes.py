@@ -73,6 +73,9 @@ class Scope:
     """The object whose fields the names declared here are, such as `GLOBALS` or a class."""
     places: dict[str, Place] = field(default_factory=dict)
 
+    def inner(self) -> "Scope":
+        return Scope(self.function, self, self.prefix)
+
     def declare(self, name: str) -> Place:
         place: Place
         if self.holder:

@@ -8,7 +8,15 @@ from typing import Any, Literal
 
 from tree_sitter import Node
 
-from retrieval.parsing.form import GLOBALS, Argument, Field, FileForm, Function, Parameter
+from retrieval.parsing.form import (
+    GLOBALS,
+    Argument,
+    Field,
+    FileForm,
+    Function,
+    OperatorName,
+    Parameter,
+)
 from retrieval.parsing.form import FunctionReference as Reference
 from retrieval.parsing.lowering.builder import Label, Member, Place
 from retrieval.parsing.lowering.nodes import Malformed, children, children_and_errors, span_of
@@ -16,6 +24,7 @@ from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.scopes import OpenFunction, Scope
 from retrieval.parsing.span import Span
 
+ANONYMOUS = "<lambda>"
 MAX_DEPTH = 200
 _FRAMES_PER_LEVEL = 20
 
@@ -107,6 +116,9 @@ class Walker:
     def read(self, node: Node, place: Place) -> str:
         return self.code.read(node, place)
 
+    def operate(self, node: Node, name: OperatorName, left: str, right: str) -> str:
+        return self.code.operator(node, name, left, right)
+
     def assign(self, target: Node, value: str, statement: Node | None = None) -> None:
         """Assigns to a place or a pattern. The statement, if given, is the span of the write."""
         rule = self.rules.pattern.get(target.type)
@@ -140,7 +152,7 @@ class Walker:
             return
         try:
             if node.has_error and not node.is_error and kind not in self.rules.sequences:
-                self._salvage(node)
+                self.salvage(node)
             if rule := self.rules.statement.get(kind):
                 rule(self, node)
             elif kind in self.rules.sequences:
@@ -194,6 +206,8 @@ class Walker:
         place = self.scope.declare(name)
         if isinstance(place, str):
             self.code.typed(place, type_name)
+        elif place.base == GLOBALS:
+            self.code.typed(name, type_name)
         return place
 
     def parameter(
@@ -272,7 +286,7 @@ class Walker:
     def _is_statement(self, kind: str) -> bool:
         return kind in self.rules.statement or kind in self.rules.sequences
 
-    def _salvage(self, statement: Node) -> None:
+    def salvage(self, statement: Node) -> None:
         """Lowers what the parser skipped within a statement, which its rule will not look at."""
         waiting = statement.named_children[::-1]
         while waiting:

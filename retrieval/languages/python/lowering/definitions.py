@@ -11,7 +11,7 @@ from retrieval.parsing.lowering import containers, control, jumps
 from retrieval.parsing.lowering.nodes import children, field, first_child
 from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.scopes import Scope
-from retrieval.parsing.lowering.walker import ParameterKind
+from retrieval.parsing.lowering.walker import ANONYMOUS, ParameterKind
 
 rules = Rules[PythonWalker]()
 
@@ -55,7 +55,7 @@ def _function(walker: PythonWalker, node: Node, decorators: Sequence[Node] = ())
 @rules.value("lambda")
 def _lambda(walker: PythonWalker, node: Node) -> str:
     body = field(node, "body")
-    with walker.new_function(node, "<lambda>") as reference:
+    with walker.new_function(node, ANONYMOUS) as reference:
         _parameters(walker, node, has_receiver=False)
         walker.hoist(body)
         jumps.return_(walker, body, walker.value(body))

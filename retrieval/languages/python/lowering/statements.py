@@ -97,7 +97,7 @@ def _assign_inner(walker: PythonWalker, node: Node, value: str) -> None:
 
 @rules.value("augmented_assignment")
 def _augmented(walker: PythonWalker, node: Node) -> str:
-    return operators.compound_assignment(walker, node)
+    return operators.compound_assignment(walker, node, field(node, "left"), field(node, "right"))
 
 
 @rules.statement("delete_statement")

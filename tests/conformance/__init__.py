@@ -1,0 +1,1 @@
+"""One suite that every language's lowering must pass. See docs/intermediate-form.md."""
