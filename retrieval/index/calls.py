@@ -1,0 +1,272 @@
+"""The call graph: what a call runs, and which calls run a definition."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from retrieval.index.layout import nearest_first, stem_of
+from retrieval.index.meanings import External, Instance, Meanings, Module
+from retrieval.index.names import Names, parameter_types, targets_among, types_among
+from retrieval.index.table import Table
+from retrieval.index.targets import CallSite, Target
+from retrieval.index.values import Values
+from retrieval.parsing.facts import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, CallFact
+
+MOST_CALLERS = 50
+_MOST_FILES_SEARCHED = 300
+_MOST_CALLS_TRIED = 1500
+_MOST_GUESSES = 3
+_MOST_FILES_GUESSED_FROM = 40
+_SHORTEST_GUESSED_NAME = 3
+
+
+class Calls:
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._files = names.files
+        self._values = Values(names)
+
+    def callees(self, path: str, call: CallFact) -> tuple[Target, ...]:
+        table = self._files.table(path)
+        if table is None:
+            return ()
+        resolver = self._names.resolver(path)
+        position = call.span.start
+        if not call.receiver and call.name in resolver.self_names | resolver.super_names:
+            own = self._values.evaluate(path, (call.name,), position)
+            types = tuple(each.type for each in own if isinstance(each, Instance))
+            return self._runnable(path, types[:1], call)
+        if resolver.has_overloads and not call.receiver:
+            # Where methods have overloads, a variable of the same name does not hide them.
+            named = self._names.lookup(path, call.name, position)
+            found = tuple(t for t in targets_among(named) if t.definition.kind not in VALUE_KINDS)
+            if found:
+                return self._runnable(path, found, call)
+        meanings = self._values.evaluate(path, (*call.receiver, call.name), position)
+        if targets := self._runnable(path, resolver.complete(path, meanings), call):
+            return targets
+        if call.receiver:
+            return () if meanings else self._guesses(path, call)
+        is_undeclared = meanings == (External(call.name),) and not table.bindings(
+            call.name, position
+        )
+        return self._guesses(path, call) if is_undeclared and resolver.has_global_names else ()
+
+    def callers(self, target: Target) -> tuple[CallSite, ...]:
+        """Calls of the definition, then calls of what it overrides, then guesses."""
+        if self._files.table(target.path) is None:
+            return ()
+        target = replace(target, guess=False)
+        stand_ins = set(self.overridden(target))
+        ranked: list[tuple[int, CallSite]] = []
+        direct = 0
+        for tried, (path, table, call) in enumerate(self._candidates(target, bool(stand_ins))):
+            if tried == _MOST_CALLS_TRIED or direct == MOST_CALLERS:
+                break
+            ranks = [
+                2 if callee.guess else int(callee != target)
+                for callee in self.callees(path, call)
+                if replace(callee, guess=False) == target or callee in stand_ins
+            ]
+            if ranks:
+                around = [d for d in table.around(call.span.start) if d.kind != "field"]
+                ranked.append(
+                    (min(ranks), CallSite(path, call, next(iter(around), None), min(ranks) == 2))
+                )
+                direct += min(ranks) == 0
+        ranked.sort(key=lambda entry: entry[0])
+        return tuple(site for _, site in ranked[:MOST_CALLERS])
+
+    def overridden(self, target: Target) -> tuple[Target, ...]:
+        if self._files.table(target.path) is None:
+            return ()
+        target = replace(target, guess=False)
+        resolver = self._names.resolver(target.path)
+        found: list[Target] = []
+        owner = self._names.owner(target)
+        for ancestor in self._names.ancestors(owner) if owner else ():
+            if isinstance(ancestor, Target) and ancestor != owner:
+                members = self._names.own_members(ancestor, target.definition.name)
+                found += _same_signature(target, members) if resolver.has_overloads else members
+        return tuple(dict.fromkeys([*found, *resolver.implemented(target)]))
+
+    def _runnable(self, path: str, meanings: Meanings, call: CallFact) -> tuple[Target, ...]:
+        """What calling these runs. A type gives its constructor, then itself."""
+        found: list[Target] = []
+        for meaning in meanings:
+            if isinstance(meaning, Module):
+                found += self._runnable(path, self._names.called(meaning), call)
+            elif not isinstance(meaning, Target):
+                continue
+            elif meaning.definition.kind in TYPE_KINDS:
+                found += [*self._fitting(path, self._constructors(meaning), call), meaning]
+            elif meaning.definition.kind in VALUE_KINDS:
+                held = targets_among(self._values.held((meaning,)))
+                aliased = tuple(each for each in held if each.definition.kind not in VALUE_KINDS)
+                found += [*self._runnable(path, aliased, call), meaning]
+            elif meaning.definition.kind != "namespace":
+                found.append(meaning)
+        return tuple(dict.fromkeys(self._fitting(path, found, call)))
+
+    def _constructors(self, type_: Target) -> list[Target]:
+        for ancestor in types_among(self._names.ancestors(type_)):
+            table = self._files.table(ancestor.path)
+            names = {ancestor.definition.name}
+            names.update(each.name for each in (table.constructors if table else ()))
+            found = [
+                member
+                for name in sorted(names)
+                for member in self._names.own_members(ancestor, name)
+                if member.definition.kind == "constructor"
+            ]
+            if found:
+                return found
+        return []
+
+    def _fitting(self, path: str, targets: Sequence[Target], call: CallFact) -> list[Target]:
+        """Of overloads, those that take this many arguments."""
+        if call.arguments is None or not self._names.resolver(path).has_overloads:
+            return list(targets)
+        return [each for each in targets if _accepts(each, call.arguments)] or list(targets)
+
+    def _guesses(self, path: str, call: CallFact) -> tuple[Target, ...]:
+        """The few definitions that have this name, if it is rare."""
+        language = self._files.language(path)
+        is_common = call.name.lower().replace("_", "") in _common_names()
+        if language is None or is_common or len(call.name) < _SHORTEST_GUESSED_NAME:
+            return ()
+
+        def find() -> tuple[Target, ...]:
+            files = self._files.search(language.family, call.name, defined=True)
+            if len(files) > _MOST_FILES_GUESSED_FROM:
+                return ()
+            return tuple(self._names.defining(path, call.name))
+
+        resolver = self._names.resolver(path)
+        candidates = [
+            each
+            for each in self._names.memo.answer(("guess", language.family, call.name), find)
+            if each.definition.kind in CALLABLE_KINDS
+            and bool(each.definition.owner) == bool(call.receiver)
+            and (each.path == path or resolver.is_reachable(each, path))
+            and (not resolver.has_overloads or _accepts(each, call.arguments))
+            and self._are_related(path, each.path)
+        ]
+        if len(candidates) > _MOST_GUESSES:
+            return ()
+        order = nearest_first({each.path for each in candidates}, path)
+        candidates.sort(key=lambda each: order.index(each.path))
+        return tuple(replace(each, guess=True) for each in candidates)
+
+    def _are_related(self, path: str, other: str) -> bool:
+        """Whether `other` is in this file's package of the monorepo, or in one that it imports."""
+        resolver = self._names.resolver(path)
+
+        def imported_projects() -> tuple[str, ...]:
+            table = self._files.table(path)
+            paths: set[str] = set()
+            for imported in table.facts.imports if table else ():
+                for module in resolver.module(path, imported):
+                    if isinstance(module, Module | Target):
+                        paths.update(
+                            module.paths[:1] if isinstance(module, Module) else [module.path]
+                        )
+            return tuple({resolver.project(each) for each in paths})
+
+        project = resolver.project(other)
+        if project == resolver.project(path):
+            return True
+        return project in self._names.memo.answer(("projects", path), imported_projects)
+
+    def _candidates(self, target: Target, overrides: bool) -> Iterator[tuple[str, Table, CallFact]]:
+        """The calls that go by one of the definition's names, the nearest first."""
+        resolver = self._names.resolver(target.path)
+        owner = self._names.owner(target)
+        constructs = target.definition.kind == "constructor" and owner is not None
+        subject = owner if constructs and owner else target
+        known = {subject.definition.name, target.definition.name}
+        if constructs:
+            known |= resolver.self_names | resolver.super_names
+        words = [subject.definition.name, *resolver.other_words(subject)]
+        seen: set[tuple[str, int, int]] = set()
+        for word in words:
+            for path in self._files_to_search(subject, word, owner, overrides):
+                table = self._files.table(path)
+                if table is None:
+                    continue
+                local, passed_on = (
+                    ((), ())
+                    if owner and not constructs
+                    else self._aliases(path, table, subject, word)
+                )
+                words += [alias for alias in passed_on if alias not in words]
+                known.update(passed_on)
+                for call in table.facts.calls:
+                    place = (path, call.span.start, call.span.end)
+                    if (call.name in known or call.name in local) and place not in seen:
+                        seen.add(place)
+                        yield path, table, call
+
+    def _files_to_search(
+        self, target: Target, word: str, owner: Target | None, overrides: bool
+    ) -> list[str]:
+        language = self._files.language(target.path)
+        if language is None or (target.definition.scope is not None and not overrides):
+            return [target.path]
+        resolver = self._names.resolver(target.path)
+        paths = [
+            path
+            for path in self._files.search(language.family, word, defined=False)
+            if path == target.path or overrides or resolver.is_reachable(target, path)
+        ]
+        ordered = nearest_first(paths, target.path)
+        if len(ordered) > _MOST_FILES_SEARCHED:
+            # For a common name, the files that also name its type or package are the likely ones.
+            table = self._files.table(target.path)
+            hint = owner.definition.name if owner else table.facts.package if table else None
+            likely = set(
+                self._files.search(language.family, hint or stem_of(target.path), defined=False)
+            )
+            ordered.sort(key=lambda path: path not in likely and path != target.path)
+        return ordered[:_MOST_FILES_SEARCHED]
+
+    def _aliases(
+        self, path: str, table: Table, target: Target, word: str
+    ) -> tuple[list[str], list[str]]:
+        """The other names that a file gives to a definition: for itself, and for other files."""
+        resolver = self._names.resolver(path)
+        local, passed_on = [], []
+        for imported in table.facts.imports:
+            alias = imported.alias
+            if alias and (imported.name == word or word in imported.module):
+                found = resolver.imported(path, imported)
+                called = [e for m in found if isinstance(m, Module) for e in self._names.called(m)]
+                if target in found or target in called:
+                    local.append(alias)
+                    if imported.exported or not table.facts.exports:
+                        passed_on.append(alias)
+        for export in table.facts.exports:
+            if export.value[-1] in (word, *local) and export.name not in (word, "default"):
+                passed_on.append(export.name)
+        return local, [alias for alias in passed_on if alias.isidentifier()]
+
+
+@cache
+def _common_names() -> frozenset[str]:
+    """Names that so many libraries use that a match means nothing. Lower case, no underscores."""
+    return frozenset(Path(__file__).with_name("common_names.txt").read_text().split())
+
+
+def _accepts(target: Target, count: int | None) -> bool:
+    if count is None or target.definition.kind not in CALLABLE_KINDS:
+        return True
+    kinds = [parameter.kind for parameter in target.definition.parameters]
+    return kinds.count("plain") <= count and (count <= len(kinds) or "rest" in kinds)
+
+
+def _same_signature(method: Target, others: Sequence[Target]) -> list[Target]:
+    """Those with its parameter types; failing that, as with generics, with as many parameters."""
+    types = parameter_types(method)
+    exact = [each for each in others if parameter_types(each) == types]
+    return exact or [each for each in others if len(parameter_types(each)) == len(types)]

@@ -1,0 +1,95 @@
+"""Where a snapshot's files lie: by folder, by name, and how near to each other."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+
+class Layout:
+    """The top folder is the empty string."""
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        self._paths = sorted(paths)
+
+    def files_in(self, folder: str) -> Sequence[str]:
+        return self._by_folder.get(folder, ())
+
+    def named(self, name: str) -> Sequence[str]:
+        """The files with this last part."""
+        return self._by_name.get(name, ())
+
+    def ending_in(self, tail: str) -> list[str]:
+        """The files whose last parts are these."""
+        return [path for path in self.named(name_of(tail)) if f"/{path}".endswith(f"/{tail}")]
+
+    def folders_ending_in(self, tail: str) -> list[str]:
+        named = self._folders_by_name.get(name_of(tail), ())
+        return [folder for folder in named if f"/{folder}".endswith(f"/{tail}")]
+
+    def is_folder(self, path: str) -> bool:
+        return path in self._folders
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._paths:
+            found[folder_of(path)].append(path)
+        return found
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._paths:
+            found[name_of(path)].append(path)
+        return found
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {above for paths in self._by_folder.values() for above in folders_above(paths[0])}
+
+    @cached_property
+    def _folders_by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for folder in sorted(self._folders):
+            found[name_of(folder)].append(folder)
+        return found
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def stem_of(path: str) -> str:
+    return name_of(path).partition(".")[0]
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """The nearest first, down to the top folder."""
+    while path:
+        path = folder_of(path)
+        yield path
+
+
+def join(*parts: str) -> str:
+    """With `.` and `..` worked out. A path that leaves the tree keeps its `..`, so names nothing."""
+    path = posixpath.normpath("/".join(part for part in parts if part))
+    return "" if path == "." else path
+
+
+def nearest_first(paths: Iterable[str], origin: str) -> list[str]:
+    """By how many folders they share with `origin`, then by depth."""
+    origin_parts = origin.split("/")
+
+    def distance(path: str) -> tuple[int, int, str]:
+        parts = path.split("/")
+        shared = 0
+        while shared < min(len(parts), len(origin_parts)) and parts[shared] == origin_parts[shared]:
+            shared += 1
+        return -shared, len(parts), path
+
+    return sorted(paths, key=distance)

@@ -1,0 +1,177 @@
+"""Parser subprocesses: started when needed, one a core, and replaced when a file kills one."""
+
+import contextlib
+import os
+import select
+import signal
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import IO, TypeVar, cast
+
+import msgspec
+
+from retrieval.parsing.messages import Failed, Limits, Reply, Request, receive, send
+
+Label = TypeVar("Label")
+
+# The subprocess limits its own processor time. The clock only catches one that has stopped.
+_PATIENCE = 12
+_LEAST_WAIT_SECONDS = 60.0
+# Starting a parser costs about as much as parsing this many files.
+_FILES_PER_PARSER = 12
+_QUEUED_PER_PARSER = 8
+_REPLY = msgspec.msgpack.Decoder(Reply)
+
+
+class ParserPool:
+    """Safe to use from several threads."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._size = _usable_cores()
+        self._lock = threading.Lock()
+        self._slots = threading.Semaphore(self._size)
+        self._idle: list[_Parser] = []
+        self._closed = False
+
+    def parse(self, request: Request) -> Reply:
+        with self._slots:
+            with self._lock:
+                used = self._idle.pop() if self._idle else None
+            if used is not None:
+                reply = self._ask(used, request)
+                # An earlier file may have used up the memory, so only a new parser can blame one.
+                if used.is_alive or used.ran_out_of_time:
+                    return reply
+            try:
+                parser = _Parser(self._limits)
+            except (OSError, EOFError) as error:
+                return Failed(f"the parser could not start ({error})", "set-up")
+            return self._ask(parser, request)
+
+    def parse_many(
+        self, requests: Iterable[tuple[Label, Request]], count: int
+    ) -> Iterator[tuple[Label, Reply]]:
+        """Answers in order. `requests`, about `count` of them, is read only a little ahead."""
+        threads = min(self._size, count // _FILES_PER_PARSER)
+        if threads <= 1:
+            yield from ((label, self.parse(request)) for label, request in requests)
+            return
+        pending: deque[tuple[Label, Future[Reply]]] = deque()
+        with ThreadPoolExecutor(threads, "parse") as executor:
+            for label, request in requests:
+                pending.append((label, executor.submit(self.parse, request)))
+                if len(pending) >= threads * _QUEUED_PER_PARSER:
+                    oldest, future = pending.popleft()
+                    yield oldest, future.result()
+            yield from ((label, future.result()) for label, future in pending)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            idle, self._idle = self._idle, []
+        for parser in idle:
+            parser.stop()
+
+    def _ask(self, parser: "_Parser", request: Request) -> Reply:
+        try:
+            reply = parser.ask(request)
+        except BaseException:
+            parser.stop()
+            raise
+        with self._lock:
+            if parser.is_alive and not self._closed:
+                self._idle.append(parser)
+            else:
+                parser.stop()
+        return reply
+
+
+class _Parser:
+    """One subprocess."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "retrieval.parsing.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # Read only if it fails to start. From then on it is the lifeline: see the worker.
+            stderr=subprocess.PIPE,
+            cwd="/",
+            env=_environment(),
+            start_new_session=True,
+        )
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._replies = cast(IO[bytes], self._process.stdout)
+        self._lifeline = cast(IO[bytes], self._process.stderr)
+        try:
+            self._exchange(limits)
+        except (OSError, EOFError) as error:
+            self._process.kill()
+            complaint = self._lifeline.read().decode(errors="replace").strip()
+            self.stop()
+            raise EOFError(complaint.rpartition("\n")[2] or "it gave no answer") from error
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.returncode is None
+
+    @property
+    def ran_out_of_time(self) -> bool:
+        return self._process.returncode == -signal.SIGPROF
+
+    def ask(self, request: Request) -> Reply:
+        try:
+            reply: Reply = _REPLY.decode(self._exchange(request))
+        except TimeoutError:
+            self.stop()
+            return Failed("the parser stopped answering", "load")
+        except (OSError, EOFError, msgspec.DecodeError):
+            # Its pipes close a moment before its exit status can be had.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
+            self.stop()
+            return self._cause_of_death()
+        return reply
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        for stream in (self._requests, self._replies, self._lifeline):
+            with contextlib.suppress(OSError):
+                stream.close()
+
+    def _exchange(self, message: object) -> bytes:
+        send(self._requests, message)
+        waiting = select.poll()
+        waiting.register(self._replies, select.POLLIN)
+        if not waiting.poll(1000 * max(_LEAST_WAIT_SECONDS, _PATIENCE * self._limits.seconds)):
+            raise TimeoutError
+        return receive(self._replies)
+
+    def _cause_of_death(self) -> Failed:
+        if self.ran_out_of_time:
+            return Failed(f"parsing took more than {self._limits.seconds:g} s", "load")
+        if self._process.returncode in (-signal.SIGKILL, -signal.SIGTERM):
+            return Failed("the system stopped the parser", "load")
+        mebibytes = self._limits.memory_bytes // 2**20
+        return Failed(f"it crashed the parser, or needs more than {mebibytes} MiB to parse")
+
+
+def _environment() -> dict[str, str]:
+    """Only what Python needs to start, so that a parser taken over by a file finds no secret."""
+    needed = ("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX", "PYTHONUSERBASE")
+    environment = {name: os.environ[name] for name in needed if name in os.environ}
+    return {**environment, "PYTHONPATH": str(Path(__file__).parents[2]), "PYTHONUTF8": "1"}
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
