@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 _THINKING_END = r"</think(?:ing)?>"
+_ANSWER_AFTER_THINKING = re.compile(rf"{_THINKING_END}[ \t]*[\r\n{{\[`]")
 _START = re.compile(
     rf"""(?P<thought>{_THINKING_END})
-    | (?:\[\s*)?\{{\s*(?://[^\n]*\s*)?["']?(?P<key>\w+)["']?\s*:
+    | (?:\[\s*)?\{{\s*(?://[^\n]*\s*)?(?P<quote>["']?)(?P<key>\w+)["']?\s*:
     | ^[ \t]*(?:`{{1,3}}(?:json)?[ \t]*)?(?P<empty>\[\s*\])[ \t`\r]*$""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -30,8 +31,8 @@ class Unreadable(Exception):
 def json_values(reply: str, is_answer_key: Callable[[str], bool]) -> list[Any]:
     """The whole objects and lists that follow the reasoning, with small slips mended.
 
-    One that starts with a key of the answer and never ends was cut off. It is never completed, since
-    what is missing could be a finding.
+    One that never ends was cut off, unless it is only code in the prose. It is never completed,
+    since what is missing could be a finding.
     """
     values: list[Any] = []
     unfinished = reply.lstrip().startswith("<think")
@@ -48,7 +49,7 @@ def json_values(reply: str, is_answer_key: Callable[[str], bool]) -> list[Any]:
             values.append(value)
         else:
             false_starts += 1
-            unfinished |= is_answer_key(start["key"])
+            unfinished |= bool(start["quote"]) or is_answer_key(start["key"])
             if false_starts > _MOST_FALSE_STARTS:
                 raise Unreadable("its JSON is broken")
     if unfinished:
@@ -63,7 +64,7 @@ def _value_at(reply: str, start: int) -> tuple[Any, int] | None:
         return None
     except ValueError:
         end = _closing(reply, start)
-    if end is None:
+    if end is None or _ANSWER_AFTER_THINKING.search(reply, start, end):
         return None
     from json_repair import loads
 

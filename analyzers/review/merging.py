@@ -61,7 +61,11 @@ def _touches(finding: Finding, other: Finding | Evidence, slack: int = 0) -> boo
 
 
 def _alike(first: Finding, second: Finding) -> bool:
-    ours, theirs = (_stems(f"{each.title} {each.explanation}") for each in (first, second))
+    texts = [f"{each.title} {each.explanation}" for each in (first, second)]
+    our_names, their_names = (set(re.findall(r"`([^`]+)`", text)) for text in texts)
+    if our_names - their_names and their_names - our_names:
+        return False  # The same words about different things, such as two unchecked arguments.
+    ours, theirs = map(_stems, texts)
     shared = 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
     return shared >= _SAME_CONCERN or first.explanation == second.explanation
 
