@@ -1,0 +1,34 @@
+"""The web application: its routes put together."""
+
+from typing import Any
+
+from fastapi import FastAPI
+
+from analyzers.version import VERSION
+from service.api import docs, monitoring, reviews, webhook
+from service.api.backend import Backend
+from service.api.errors import handle_errors
+from service.api.openapi import describe
+
+
+class _Application(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        self.openapi_schema = self.openapi_schema or describe(self)
+        return self.openapi_schema
+
+
+def create_app(backend: Backend) -> FastAPI:
+    app = _Application(
+        title="revmend",
+        version=VERSION,
+        description="Reviews pull requests and repairs their vulnerabilities.",
+        # FastAPI's own pages load their scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.backend = backend
+    handle_errors(app)
+    for module in (reviews, webhook, monitoring, docs):
+        app.include_router(module.router)
+    return app

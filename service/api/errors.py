@@ -1,0 +1,79 @@
+"""Every error as `{"detail": "..."}`, in plain words."""
+
+import difflib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import structlog
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from retrieval.change.decoding import printable
+from retrieval.errors import BadInput, Unavailable
+from service.api.replies import Error
+from storage.reviews import KeyReused
+
+log = structlog.get_logger()
+
+_SHOWN_PROBLEMS = 5
+_SHOWN_NAME_LENGTH = 80
+_ROUTING_ERRORS = {
+    "Not Found": "There is no such route. /docs lists them.",
+    "Method Not Allowed": "This route does not take that method. /docs lists those it takes.",
+}
+
+
+def handle_errors(app: FastAPI) -> None:
+    @app.exception_handler(HTTPException)
+    async def refused(request: Request, error: HTTPException) -> JSONResponse:
+        detail = _ROUTING_ERRORS.get(error.detail, error.detail)
+        return _reply(error.status_code, detail, error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def bad_parameter(request: Request, error: RequestValidationError) -> JSONResponse:
+        problems = [{**problem, "loc": problem["loc"][1:]} for problem in error.errors()]
+        return _reply(422, in_plain_words(problems))
+
+    @app.exception_handler(BadInput)
+    async def bad_input(request: Request, error: BadInput) -> JSONResponse:
+        return _reply(409 if isinstance(error, KeyReused) else 422, str(error))
+
+    @app.exception_handler(Unavailable)
+    async def unavailable(request: Request, error: Unavailable) -> JSONResponse:
+        # The cause names hosts and paths, and not every caller has a token.
+        log.error("request not served", path=request.url.path, cause=str(error))
+        detail = "The service cannot use its database or disk just now. Try again shortly."
+        return _reply(503, detail, {"Retry-After": "5"})
+
+    @app.exception_handler(Exception)
+    async def crashed(request: Request, error: Exception) -> JSONResponse:
+        return _reply(500, "An internal error. The service's log has its cause; please report it.")
+
+
+def documented(meanings: Mapping[int, str]) -> dict[int | str, dict[str, Any]]:
+    """Error replies, for a route's `responses`."""
+    return {code: {"model": Error, "description": text} for code, text in meanings.items()}
+
+
+def in_plain_words(problems: Sequence[Mapping[str, Any]], fields: Iterable[str] = ()) -> str:
+    """Pydantic's errors as sentences that repeat no value. `fields` are the names allowed."""
+    return " ".join(_sentence(problem, list(fields)) for problem in problems[:_SHOWN_PROBLEMS])
+
+
+def _sentence(problem: Mapping[str, Any], fields: list[str]) -> str:
+    name = ".".join(map(str, problem["loc"]))[:_SHOWN_NAME_LENGTH]
+    if problem["type"] == "missing":
+        return f"`{name}` is missing. Add it."
+    if problem["type"] == "extra_forbidden":
+        likely = difflib.get_close_matches(name, fields, n=1)
+        remedy = f"Did you mean `{likely[0]}`?" if likely else f"It takes: {', '.join(fields)}."
+        return f"`{name}` is not a field of this form. {remedy}"
+    message: str = problem["msg"].removeprefix("Value error, ")
+    rule = message.removeprefix("Input ").removeprefix("String ").replace("dictionary", "object")
+    return f"`{name}` {rule}." if name else f"The name of each field {rule}."
+
+
+def _reply(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    return JSONResponse({"detail": printable(detail)}, status, headers)

@@ -1,0 +1,140 @@
+"""The routes that submit and read reviews."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from service.api.backend import Backend, TheBackend
+from service.api.bodies import MAX_BODY_MEBIBYTES, read_body
+from service.api.errors import documented
+from service.api.replies import Accepted, Review, ReviewPage, ReviewSummary
+from service.api.submission import submit
+from service.api.token import require_token
+from storage import reviews
+from storage.database import DatabaseUnavailable
+from storage.tables import UNFINISHED, ReviewRow, Status
+from workers.jobs.request import repository_name
+
+MAX_WAIT_SECONDS = 600
+_FIRST_POLL_SECONDS, _LAST_POLL_SECONDS = 0.05, 0.5
+
+router = APIRouter(
+    dependencies=[Depends(require_token)],
+    responses=documented(
+        {
+            401: "The token is missing or wrong.",
+            422: "The request cannot be carried out as it is.",
+            503: "The database is unavailable. Try again.",
+        }
+    ),
+)
+
+Wait = Annotated[
+    float,
+    Query(
+        ge=0,
+        allow_inf_nan=False,
+        description=f"Seconds to wait for the review. More than {MAX_WAIT_SECONDS} count as that.",
+    ),
+]
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        max_length=255,
+        description="The same key with the same body gives the same review.",
+    ),
+]
+
+
+@router.post(
+    "/review",
+    status_code=202,
+    response_model=Accepted,
+    response_description="It is stored. `Location` gives its address.",
+    responses={
+        200: {"model": Review, "description": "It finished within `wait`, well or not."},
+        **documented(
+            {
+                409: "The Idempotency-Key was used with another body.",
+                413: f"The body is larger than {MAX_BODY_MEBIBYTES} MiB.",
+            }
+        ),
+    },
+)
+async def submit_review(
+    request: Request, backend: TheBackend, wait: Wait = 0, idempotency_key: IdempotencyKey = None
+) -> Response:
+    """Starts the review of a repository's change, a pull request or a diff."""
+    # FastAPI would read a declared body before the token is checked.
+    review = await run_in_threadpool(submit, backend, await read_body(request), idempotency_key)
+    headers = {"Location": f"/reviews/{review.id}"}
+    status = await _await_end(request, backend, review, min(wait, MAX_WAIT_SECONDS))
+    if wait and status not in UNFINISHED:
+        return await run_in_threadpool(_whole_review, backend, review.id, headers)
+    return Accepted(id=review.id, status=status).response(202, headers)
+
+
+@router.get(
+    "/reviews/{id}",
+    response_model=Review,
+    response_description="The review.",
+    responses=documented({404: "There is no such review."}),
+)
+def get_review(backend: TheBackend, id: str) -> Response:
+    """Gives a review's status and, once it is made, its report."""
+    return _whole_review(backend, id)
+
+
+@router.get("/reviews", response_model=ReviewPage, response_description="One page.")
+def list_reviews(
+    request: Request,
+    backend: TheBackend,
+    status: Status | None = None,
+    repository: Annotated[str | None, Query(description="`owner/name`, a URL or a folder.")] = None,
+    limit: Annotated[int, Query(ge=1, le=200, description="Reviews on a page.")] = 50,
+    before: Annotated[str | None, Query(description="Set by `next`.")] = None,
+) -> Response:
+    """Lists reviews, the newest first."""
+    rows = reviews.list_reviews(
+        backend.database,
+        limit=limit + 1,
+        status=status,
+        repository=repository_name(repository, backend.jobs.github) if repository else None,
+        before=before,
+    )
+    next_page = None
+    if len(rows) > limit:
+        next_page = "/reviews?" + request.url.include_query_params(before=rows[limit - 1].id).query
+    summaries = [ReviewSummary.model_validate(row) for row in rows[:limit]]
+    return ReviewPage(reviews=summaries, next=next_page).response()
+
+
+def _whole_review(
+    backend: Backend, review_id: str, headers: dict[str, str] | None = None
+) -> Response:
+    review = reviews.get_review(backend.database, review_id)
+    if review is None:
+        raise HTTPException(404, "There is no review with this id. GET /reviews lists them.")
+    return Review.model_validate(review).response(headers=headers)
+
+
+async def _await_end(
+    request: Request, backend: Backend, review: ReviewRow, seconds: float
+) -> Status:
+    """The last status seen. Between looks it holds neither a thread nor a connection."""
+    status, pause = review.status, _FIRST_POLL_SECONDS
+    deadline = time.monotonic() + seconds
+    while status in UNFINISHED and (left := deadline - time.monotonic()) > 0:
+        if backend.closing.is_set() or await request.is_disconnected():
+            break
+        await asyncio.sleep(min(pause, left))
+        pause = min(pause * 1.2, _LAST_POLL_SECONDS)
+        # The job is stored, so an outage here must not look like a refusal.
+        with suppress(DatabaseUnavailable):
+            status = await run_in_threadpool(reviews.get_status, backend.database, review.id)
+    return status

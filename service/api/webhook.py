@@ -1,0 +1,92 @@
+"""The route that GitHub delivers to."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import structlog
+from fastapi import APIRouter, Header, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from retrieval.errors import BadInput
+from service.api.backend import Backend, TheBackend
+from service.api.bodies import MAX_BODY_MEBIBYTES, read_body
+from service.api.errors import documented
+from service.api.replies import Accepted, Receipt
+from storage.deliveries import accept_delivery, decline_delivery
+from workers.github.webhooks import Ignored, read_delivery, signature_matches
+from workers.jobs.request import JobRequest, PullSource, new_review
+
+log = structlog.get_logger()
+
+_LONGEST_HEADER = 255
+
+router = APIRouter()
+
+
+@router.post(
+    "/webhooks/github",
+    status_code=202,
+    response_model=Accepted,
+    response_description="The review is stored. A redelivery gives the same one, unless it failed.",
+    responses={
+        200: {"model": Receipt, "description": "The event needs no review."},
+        **documented(
+            {
+                401: "The signature is missing or wrong.",
+                403: "No webhook secret is set.",
+                413: f"The body is larger than {MAX_BODY_MEBIBYTES} MiB.",
+                422: "The delivery is malformed.",
+                503: "The database is unavailable. Redeliver it.",
+            }
+        ),
+    },
+)
+async def receive_delivery(
+    request: Request,
+    backend: TheBackend,
+    signature: Annotated[str, Header(alias="X-Hub-Signature-256")] = "",
+    event: Annotated[str, Header(alias="X-GitHub-Event")] = "",
+    delivery_id: Annotated[str, Header(alias="X-GitHub-Delivery")] = "",
+) -> Response:
+    """Takes GitHub's deliveries, signed with REVMEND_GITHUB_WEBHOOK_SECRET."""
+    secret = backend.jobs.github.webhook_secret
+    if not secret:
+        raise HTTPException(
+            403, "Webhooks are off. Set REVMEND_GITHUB_WEBHOOK_SECRET to the App's webhook secret."
+        )
+    body = await read_body(request) if signature else b""
+    if not signature_matches(secret, body, signature):
+        log.warning("delivery refused", cause="its signature is missing or wrong")
+        raise HTTPException(
+            401,
+            f"The X-Hub-Signature-256 signature is {'wrong' if signature else 'missing'}. Give"
+            " GitHub the same webhook secret as REVMEND_GITHUB_WEBHOOK_SECRET.",
+        )
+    for name, value in (("X-GitHub-Delivery", delivery_id), ("X-GitHub-Event", event)):
+        if not 0 < len(value) <= _LONGEST_HEADER:
+            raise BadInput(f"The {name} header is missing or too long. Send it as GitHub does.")
+    content_type = request.headers.get("content-type", "")
+    return await run_in_threadpool(_store, backend, delivery_id, event, body, content_type)
+
+
+def _store(
+    backend: Backend, delivery_id: str, event: str, body: bytes, content_type: str
+) -> Response:
+    try:
+        wanted = read_delivery(event, body, content_type)
+    except BadInput as error:
+        decline_delivery(backend.database, delivery_id, event, "refused", str(error))
+        raise
+    if isinstance(wanted, Ignored):
+        decline_delivery(backend.database, delivery_id, event, "ignored", wanted.reason)
+        return Receipt(status="ignored", reason=wanted.reason).response()
+    new = replace(
+        new_review(JobRequest(PullSource(wanted.address, backend.can_post)), backend.jobs.github),
+        installation_id=wanted.installation_id,
+        head=wanted.head,
+        title=wanted.title,
+    )
+    review = accept_delivery(backend.database, delivery_id, event, new)
+    log.info("review accepted", review=review.id, delivery=delivery_id)
+    backend.wake()
+    return Accepted.model_validate(review).response(202, {"Location": f"/reviews/{review.id}"})

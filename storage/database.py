@@ -1,0 +1,98 @@
+"""Transactions, locks and the clock, alike on Postgres and SQLite."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Self
+
+from sqlalchemy import Engine, exc, func, literal, select
+from sqlalchemy.orm import Session
+
+from retrieval.errors import Unavailable
+from storage.columns import AnyText, UtcTime
+from storage.engines import WAIT_SECONDS, open_engine
+
+
+class DatabaseUnavailable(Unavailable):
+    """It is unreachable, overloaded, full or damaged."""
+
+
+class Database:
+    """Thread-safe. Rows stay readable after their transaction has ended."""
+
+    def __init__(self, url: str) -> None:
+        self._engine = open_engine(url)
+        self._write_engine = self._engine.execution_options(writes=True)
+        self._sqlite_writer = threading.Lock()
+        self.is_sqlite = self._engine.dialect.name == "sqlite"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._engine.dispose()
+
+    def __str__(self) -> str:
+        """Names the database without its credentials."""
+        url = self._engine.url
+        if self.is_sqlite:
+            return f"the SQLite database {url.database}"
+        return (
+            f"the Postgres database {url.database} at {url.host or 'a socket'}:{url.port or 5432}"
+        )
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        with self._transaction(self._engine) as session:
+            yield session
+
+    @contextmanager
+    def writing(self, lock: str | None = None) -> Iterator[Session]:
+        """Commits unless the block raises. Transactions that name the same lock take turns."""
+        if self.is_sqlite:
+            with self._turn_to_write(), self._transaction(self._write_engine) as session:
+                yield session
+            return
+        with self._transaction(self._write_engine) as session:
+            if lock is not None:
+                number = func.hashtextextended(literal(f"revmend {lock}", AnyText), 0)
+                session.execute(select(func.pg_advisory_xact_lock(number)))
+            yield session
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """Queues this process's threads, which SQLite would let sleep and poll."""
+        if not self._sqlite_writer.acquire(timeout=WAIT_SECONDS):
+            raise self._unavailable("it is busy")
+        try:
+            yield
+        finally:
+            self._sqlite_writer.release()
+
+    @contextmanager
+    def _transaction(self, engine: Engine) -> Iterator[Session]:
+        try:
+            with Session(engine, expire_on_commit=False) as session, session.begin():
+                yield session
+        except exc.TimeoutError as error:
+            raise self._unavailable("all connections are in use") from error
+        except exc.DBAPIError as error:
+            # A plain `DatabaseError` is how SQLite reports a damaged file.
+            trouble = isinstance(error, exc.OperationalError) or type(error) is exc.DatabaseError
+            if not (trouble or error.connection_invalidated):
+                raise
+            raise self._unavailable(str(error.orig).partition("\n")[0]) from error
+
+    def _unavailable(self, cause: str) -> DatabaseUnavailable:
+        remedy = "its disk has room" if self.is_sqlite else "the server is up"
+        return DatabaseUnavailable(
+            f"Cannot use {self}: {cause}. Check that {remedy} and REVMEND_DATABASE_URL is right."
+        )
+
+
+def now(session: Session) -> datetime:
+    """The database's time, on which all machines agree. SQLite's is this machine's."""
+    if session.get_bind().dialect.name == "sqlite":
+        return datetime.now(UTC)
+    return session.scalars(select(func.clock_timestamp(type_=UtcTime()))).one()

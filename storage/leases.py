@@ -1,0 +1,159 @@
+"""The reviews table as a queue: who may work on a review, and until when."""
+
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, exists, select, update
+from sqlalchemy.orm import Session, undefer
+
+from storage.database import Database, now
+from storage.tables import UNFINISHED, ReviewRow, Status
+
+_RELEASED: dict[str, Any] = {"lease": None, "lease_expires_at": None, "posting": False}
+
+
+class LeaseLost(Exception):
+    """The review was superseded or given to another attempt. Its old holder must stop."""
+
+
+@dataclass(frozen=True)
+class Lease:
+    """The right to work on one review. Every method raises `LeaseLost` once it is gone."""
+
+    database: Database
+    review_id: str
+    token: str
+    duration: timedelta
+
+    @contextmanager
+    def holding(self, lock: str | None = None) -> Iterator[tuple[Session, ReviewRow]]:
+        """A transaction in which the lease is renewed, and cannot be taken away."""
+        held = select(ReviewRow).where(
+            ReviewRow.id == self.review_id, ReviewRow.lease == self.token
+        )
+        with self.database.writing(lock) as session:
+            review = session.scalar(held.with_for_update())
+            if review is None:
+                raise LeaseLost(self.review_id)
+            review.lease_expires_at = now(session) + self.duration
+            yield session, review
+
+    def renew(self) -> None:
+        with self.holding():
+            pass
+
+    def load(self) -> ReviewRow:
+        """The review, with its request and any report."""
+        with self.database.reading() as session:
+            review = session.get(ReviewRow, self.review_id, options=[undefer("*")])
+        if review is None or review.lease != self.token:
+            raise LeaseLost(self.review_id)
+        return review
+
+    def pin_head(self, head: str, title: str) -> Sequence[str]:
+        """Notes the pull request's current head, and supersedes earlier reviews of other heads.
+
+        A later review is left alone, as the head may have moved again since it was read. So is
+        one that is posting: this review will wait for it.
+        """
+        with self.holding(self._pull_lock()) as (session, review):
+            review.head, review.title = head, title
+            outdated = update(ReviewRow).where(
+                _same_pull(review),
+                ReviewRow.status.in_(UNFINISHED),
+                ReviewRow.created_at < review.created_at,
+                ReviewRow.head != head,
+                ~ReviewRow.posting,
+            )
+            ended = outdated.values(
+                status="superseded", error=None, finished_at=now(session), **_RELEASED
+            )
+            return session.scalars(ended.returning(ReviewRow.id)).all()
+
+    def begin_posting(self) -> bool:
+        """False while another review is writing to the same pull request."""
+        with self.holding(self._pull_lock()) as (session, review):
+            other_is_posting = exists().where(
+                _same_pull(review),
+                ReviewRow.status == "running",
+                ReviewRow.posting,
+                ReviewRow.id != review.id,
+            )
+            review.posting = not session.scalar(select(other_is_posting))
+            return review.posting
+
+    def finish(self, status: Status, error: str | None = None) -> None:
+        with self.holding() as (session, review):
+            review.error, review.finished_at = error, now(session)
+            _release(review, status)
+
+    def retry(self, delay: timedelta, error: str) -> None:
+        with self.holding() as (session, review):
+            review.error, review.due_at = error, now(session) + delay
+            _release(review, "queued")
+
+    def hand_back(self) -> None:
+        """Queues the review again, without counting this attempt."""
+        with self.holding() as (_, review):
+            review.attempts -= 1
+            _release(review, "queued")
+
+    def _pull_lock(self) -> str:
+        pull = select(ReviewRow.repository, ReviewRow.pull_number)
+        with self.database.reading() as session:
+            repository, number = session.execute(pull.where(ReviewRow.id == self.review_id)).one()
+        return f"pull {repository} {number}"
+
+
+def claim_next(database: Database, runner: str, duration: timedelta) -> Lease | None:
+    """Takes the oldest review that is due."""
+    with database.writing() as session:
+        moment = now(session)
+        due = select(ReviewRow).where(ReviewRow.status == "queued", ReviewRow.due_at <= moment)
+        oldest = due.order_by(ReviewRow.created_at).limit(1)
+        review = session.scalar(oldest.with_for_update(skip_locked=True))
+        if review is None:
+            return None
+        token = uuid.uuid4().hex
+        review.status, review.runner = "running", runner
+        review.lease, review.lease_expires_at = token, moment + duration
+        review.attempts += 1
+        review.started_at = review.started_at or moment
+        return Lease(database, review.id, token, duration)
+
+
+def requeue_expired(database: Database) -> Sequence[str]:
+    """Queues the reviews whose runners have gone silent, and gives their ids."""
+    with database.writing() as session:
+        return _requeue(session, ReviewRow.lease_expires_at < now(session))
+
+
+def requeue_left_by(database: Database, runner: str) -> Sequence[str]:
+    """The same for a runner that is known to be dead, without waiting for its leases."""
+    with database.writing() as session:
+        return _requeue(session, ReviewRow.runner == runner)
+
+
+def _requeue(session: Session, condition: ColumnElement[bool]) -> Sequence[str]:
+    lost = select(ReviewRow).where(ReviewRow.status == "running", condition)
+    reviews = session.scalars(lost.with_for_update(skip_locked=True)).all()
+    for review in reviews:
+        review.error = "The process that ran it was killed or stopped answering."
+        _release(review, "queued")
+    return [review.id for review in reviews]
+
+
+def _release(review: ReviewRow, status: Status) -> None:
+    review.status = status
+    for column, value in _RELEASED.items():
+        setattr(review, column, value)
+
+
+def _same_pull(review: ReviewRow) -> ColumnElement[bool]:
+    return and_(
+        ReviewRow.repository == review.repository, ReviewRow.pull_number == review.pull_number
+    )

@@ -1,0 +1,111 @@
+"""Adds reviews, and looks them up."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import literal, select, tuple_
+from sqlalchemy.orm import Session, undefer
+
+from retrieval.errors import BadInput
+from storage.columns import AnyText, UtcTime
+from storage.database import Database, now
+from storage.tables import ReviewRow, Status
+
+
+class KeyReused(BadInput):
+    """An idempotency key came again with another request."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewReview:
+    request: dict[str, Any]
+    profile: str
+    strategy: str
+    title: str = ""
+    repository: str | None = None
+    pull_number: int | None = None
+    installation_id: int | None = None
+    base: str | None = None
+    head: str | None = None
+
+
+@dataclass(frozen=True)
+class Idempotency:
+    key: str
+    body_hash: str
+
+
+def submit(database: Database, new: NewReview, once: Idempotency | None = None) -> ReviewRow:
+    """Commits a queued review, unless there is one with this key."""
+    if once is None:
+        with database.writing() as session:
+            return add_review(session, new)
+    with database.writing(lock=f"key {once.key}") as session:
+        return _with_key(session, once) or add_review(session, new, once)
+
+
+def submitted_earlier(database: Database, once: Idempotency) -> ReviewRow | None:
+    with database.reading() as session:
+        return _with_key(session, once)
+
+
+def add_review(session: Session, new: NewReview, once: Idempotency | None = None) -> ReviewRow:
+    created_at = now(session)
+    review = ReviewRow(
+        id=str(uuid.uuid4()),
+        status="queued",
+        created_at=created_at,
+        due_at=created_at,
+        idempotency_key=once and once.key,
+        body_hash=once and once.body_hash,
+        **vars(new),
+    )
+    session.add(review)
+    session.flush()
+    return review
+
+
+def get_review(database: Database, review_id: str) -> ReviewRow | None:
+    """With its report."""
+    with database.reading() as session:
+        return session.get(ReviewRow, review_id, options=[undefer(ReviewRow.report)])
+
+
+def get_status(database: Database, review_id: str) -> Status:
+    with database.reading() as session:
+        return session.scalars(select(ReviewRow.status).where(ReviewRow.id == review_id)).one()
+
+
+def list_reviews(
+    database: Database,
+    *,
+    limit: int,
+    status: Status | None = None,
+    repository: str | None = None,
+    before: str | None = None,
+) -> Sequence[ReviewRow]:
+    """The newest first, without their reports. `before` is the last id of the previous page."""
+    query = select(ReviewRow).order_by(ReviewRow.created_at.desc(), ReviewRow.id.desc())
+    if status is not None:
+        query = query.where(ReviewRow.status == status)
+    if repository is not None:
+        query = query.where(ReviewRow.repository == repository)
+    with database.reading() as session:
+        if before is not None:
+            last = session.get(ReviewRow, before)
+            if last is None:
+                raise BadInput("`before` names no review. Follow `next` from the previous page.")
+            position = tuple_(literal(last.created_at, UtcTime), literal(last.id, AnyText))
+            query = query.where(tuple_(ReviewRow.created_at, ReviewRow.id) < position)
+        return session.scalars(query.limit(limit)).all()
+
+
+def _with_key(session: Session, once: Idempotency) -> ReviewRow | None:
+    review = session.scalar(select(ReviewRow).where(ReviewRow.idempotency_key == once.key))
+    if review is not None and review.body_hash != once.body_hash:
+        raise KeyReused(
+            "This Idempotency-Key was used with another body. Send a new key for a new request."
+        )
+    return review

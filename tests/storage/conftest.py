@@ -1,0 +1,3 @@
+"""Every storage test runs on SQLite and on Postgres."""
+
+from tests.support.postgres import database, database_url  # noqa: F401

@@ -1,0 +1,63 @@
+"""Jobs without the API in front of them."""
+
+from contextlib import contextmanager
+from dataclasses import replace
+
+from storage.reviews import get_review, submit
+from tests.support.rows import claim
+from tests.support.waiting import wait_for
+from workers.jobs.job import run_job
+from workers.jobs.request import JobRequest, PullSource, new_review
+from workers.jobs.resources import open_resources
+from workers.jobs.runner import Runner
+from workers.jobs.settings import JobSettings, Timing
+
+
+class Jobs:
+    def __init__(self, database, folder, **settings):
+        self.database = database
+        self.settings = JobSettings(
+            data_dir=folder / "data",
+            cache_dir=folder / "data" / "cache",
+            local_roots=(folder,),
+            git_hosts=("127.0.0.1",),
+            timing=Timing(heartbeat=0.05, sweep=0.05, backoff=(0, 0)),
+            **settings,
+        )
+
+    def configure(self, **settings):
+        self.settings = replace(self.settings, **settings)
+
+    def retime(self, **timing):
+        self.configure(timing=replace(self.settings.timing, **timing))
+
+    def submit(self, source, **columns):
+        new = new_review(JobRequest(source), self.settings.github)
+        return submit(self.database, replace(new, **columns)).id
+
+    def deliver(self, pull, head=None):
+        return self.submit(PullSource(pull.address, post=True), head=head or pull.head)
+
+    def attempt(self, lease=None):
+        """Runs the next due job once, and gives its row."""
+        lease = lease or claim(self.database)
+        with open_resources(self.settings) as resources:
+            run_job(lease, resources)
+        return self.row(lease.review_id)
+
+    @contextmanager
+    def runner(self, name="runner"):
+        with open_resources(self.settings) as resources:
+            runner = Runner(self.database, resources, name)
+            runner.start()
+            try:
+                yield runner
+            finally:
+                runner.drain()
+
+    def row(self, review_id):
+        return get_review(self.database, review_id)
+
+    def await_status(self, review_id, status):
+        wait_for(lambda: self.row(review_id).status == status, f"the review to be {status}")
+        return self.row(review_id)

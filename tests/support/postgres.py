@@ -1,0 +1,91 @@
+"""A real Postgres, started once for each test process, and databases of both kinds."""
+
+import atexit
+import os
+import pwd
+import shutil
+import signal
+import subprocess
+import tempfile
+import uuid
+from functools import cache
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from storage.database import Database
+from storage.schema import upgrade
+from tests.support.programs import free_port, require_program
+from tests.support.waiting import wait_for
+
+# Debian keeps the server's programs off the PATH.
+FOLDERS = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+OPTIONS = {
+    "listen_addresses": "127.0.0.1",
+    "unix_socket_directories": "",
+    "fsync": "off",
+    "full_page_writes": "off",
+    "shared_buffers": "16MB",
+    # Far from UTC, so that a time read in the server's zone shows.
+    "timezone": "<+09>-9",
+}
+
+
+def new_postgres_database():
+    """The URL of an empty database."""
+    server, name = _server(), f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{server}/{name}"
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/database/revmend.db"
+    return new_postgres_database()
+
+
+@pytest.fixture
+def database(database_url):
+    with Database(database_url) as opened:
+        upgrade(opened)
+        yield opened
+
+
+@cache
+def _server():
+    initdb, postgres = (require_program(name, *FOLDERS) for name in ("initdb", "postgres"))
+    folder = tempfile.mkdtemp(prefix="revmend-postgres-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    as_owner = {"cwd": folder, "stdout": subprocess.DEVNULL, **_unprivileged_owner(folder)}
+    options = ["--no-sync", "--auth=trust", "--username=revmend", "--encoding=UTF8", "--no-locale"]
+    subprocess.run([initdb, *options, folder], check=True, **as_owner)
+
+    port = free_port()
+    settings = [f"--{name}={value}" for name, value in OPTIONS.items()]
+    command = [postgres, "-D", folder, "-p", str(port), *settings]
+    process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **as_owner)
+    atexit.register(process.wait)
+    atexit.register(process.send_signal, signal.SIGQUIT)
+    server = f"postgresql://revmend@127.0.0.1:{port}"
+    wait_for(lambda: _answers(server), "Postgres to start")
+    return server
+
+
+def _unprivileged_owner(folder):
+    """Postgres refuses to run as root."""
+    if os.geteuid() != 0:
+        return {}
+    nobody = pwd.getpwnam("nobody")
+    os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+    return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
+
+def _answers(server):
+    try:
+        psycopg.connect(f"{server}/postgres").close()
+    except psycopg.OperationalError:
+        return False
+    return True

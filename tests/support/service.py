@@ -1,0 +1,110 @@
+"""The service for tests: embedded in this process, or as real `revmend` processes."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import threading
+import uuid
+from contextlib import contextmanager
+from unittest.mock import patch
+
+import httpx
+
+from service.processes import running_service
+from service.settings import Settings
+from tests.support.model_server import review
+from tests.support.waiting import PATIENCE_SECONDS, wait_for
+
+TOKEN = "a-token-for-tests"
+DIFF = "--- a/notes.txt\n+++ b/notes.txt\n@@ -1 +1 @@\n-old\n+new\n"
+
+
+class Api(httpx.Client):
+    def __init__(self, url, token=TOKEN):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        super().__init__(base_url=url, headers=headers, timeout=PATIENCE_SECONDS, trust_env=False)
+
+    def submit(self, body, key=None, **query):
+        headers = {"Idempotency-Key": key} if key else {}
+        return self.post("/review", content=json.dumps(body), headers=headers, params=query)
+
+    def deliver(self, delivery):
+        return self.post("/webhooks/github", content=delivery.body, headers=delivery.headers)
+
+    def finished(self, accepted):
+        """The review that a 202 announced, once it has ended."""
+        assert accepted.status_code == 202, accepted.text
+
+        def ended():
+            found = self.get(accepted.headers["Location"]).json()
+            return found["status"] not in ("queued", "running") and found
+
+        return wait_for(ended, "the review to end")
+
+
+def settings_of(**fields):
+    """Whatever the environment holds."""
+    with patch.dict(os.environ, clear=True):
+        return Settings(**{"api_token": TOKEN, **fields})
+
+
+@contextmanager
+def embedded(**fields):
+    with running_service(settings_of(**fields)) as service, Api(service.url, service.token) as api:
+        yield api
+
+
+class Gate:
+    """A step for `ModelServer` that answers only once it is opened."""
+
+    def __init__(self):
+        self._reached, self._opened = threading.Event(), threading.Event()
+
+    def __call__(self, call):
+        self._reached.set()
+        self._opened.wait(PATIENCE_SECONDS)
+        return review()
+
+    def await_call(self):
+        wait_for(self._reached.is_set, "a call to the model")
+
+    def open(self):
+        self._opened.set()
+
+
+class Revmend(subprocess.Popen):
+    """A `revmend` process that runs in `folder`, and is killed when its block ends."""
+
+    def __init__(self, *arguments, folder, environment):
+        self._log = folder / f"{uuid.uuid4().hex}.log"
+        with self._log.open("w") as log:
+            super().__init__(
+                [sys.executable, "-P", "-m", "service", *arguments],
+                cwd=folder,
+                env={**os.environ, **environment},
+                stdout=log,
+                stderr=log,
+            )
+
+    def __exit__(self, *exception):
+        self.kill()
+        self.wait()
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    @property
+    def log_lines(self):
+        return [json.loads(line) for line in self.output.splitlines() if line.startswith("{")]
+
+    def await_output(self, pattern):
+        wait_for(lambda: self.poll() is not None or re.search(pattern, self.output), pattern)
+        found = re.search(pattern, self.output)
+        assert found, self.output
+        return found
+
+    def api(self, token=TOKEN):
+        return Api(self.await_output(r"listening on (\S+)\n")[1], token)

@@ -1,0 +1,30 @@
+"""Jobs run on SQLite and on Postgres, against GitHub and a model on loopback."""
+
+import pytest
+
+from tests.support.github.server import LoopbackGitHub
+from tests.support.jobs import Jobs
+from tests.support.model_server import ModelServer
+from tests.support.postgres import database, database_url  # noqa: F401
+
+
+@pytest.fixture
+def github(tmp_path):
+    with LoopbackGitHub(tmp_path / "github") as server:
+        yield server
+
+
+@pytest.fixture
+def model():
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def pull(github):
+    return github.repository(files={"notes.txt": "old\n"}).open_pull({"notes.txt": "new\n"})
+
+
+@pytest.fixture
+def jobs(database, github, model, tmp_path):  # noqa: F811
+    return Jobs(database, tmp_path, github=github.settings(), model=model.settings(window=32_000))

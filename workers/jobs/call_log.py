@@ -1,0 +1,32 @@
+"""A job's side of the model call log. A database that falters never fails a model call."""
+
+from contextlib import suppress
+
+from analyzers.ports import ModelCall
+from storage.database import DatabaseUnavailable
+from storage.leases import Lease, LeaseLost
+from storage.model_calls import recall_reply, record_call
+from storage.tables import ReviewRow
+
+
+class CallLog:
+    def __init__(self, lease: Lease, review: ReviewRow) -> None:
+        self._lease = lease
+        self._review = review
+        self._postponed: list[ModelCall] = []
+
+    def recall(self, key: str) -> str | None:
+        with suppress(DatabaseUnavailable):
+            return recall_reply(self._lease.database, self._review, key)
+        return None
+
+    def record(self, call: ModelCall) -> None:
+        try:
+            record_call(self._lease, call)
+        except (DatabaseUnavailable, LeaseLost):
+            self._postponed.append(call)
+
+    def flush(self) -> None:
+        """Writes what could not be written before, or raises the reason."""
+        while self._postponed:
+            record_call(self._lease, self._postponed.pop(0))

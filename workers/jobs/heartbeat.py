@@ -1,0 +1,45 @@
+"""Keeps a lease alive while its job works, and notices when it is lost."""
+
+import contextvars
+import threading
+from typing import Self
+
+import structlog
+
+from analyzers.ports import Cancelled
+from storage.database import DatabaseUnavailable
+from storage.leases import Lease, LeaseLost
+
+log = structlog.get_logger()
+
+
+class Heartbeat:
+    def __init__(self, lease: Lease, interval: float) -> None:
+        self._lease = lease
+        self._interval = interval
+        self._ended = threading.Event()
+        self._lost = threading.Event()
+
+    def __enter__(self) -> Self:
+        log_context = contextvars.copy_context()
+        threading.Thread(
+            target=log_context.run, args=[self._beat], name="heartbeat", daemon=True
+        ).start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._ended.set()
+
+    def cancel_if_lost(self) -> None:
+        if self._lost.is_set():
+            raise Cancelled
+
+    def _beat(self) -> None:
+        while not self._ended.wait(self._interval):
+            try:
+                self._lease.renew()
+            except LeaseLost:
+                self._lost.set()
+                return
+            except DatabaseUnavailable as error:
+                log.warning("lease not renewed", cause=str(error))

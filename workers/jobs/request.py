@@ -1,0 +1,89 @@
+"""What a job was asked to review. Stored with the review, so it must stay readable for ever."""
+
+from typing import Any
+
+import msgspec
+
+from analyzers.request import ReviewOptions
+from storage.reviews import NewReview
+from workers.github.address import PullAddress, web_url
+from workers.github.settings import GitHubSettings
+
+
+class DiffSource(msgspec.Struct, frozen=True, tag="diff"):
+    diff: str
+    files: dict[str, str]
+
+
+class LocalSource(msgspec.Struct, frozen=True, tag="local"):
+    path: str
+    base: str
+    """A commit, like `head`: branches were resolved when the review was submitted."""
+    head: str
+
+
+class RemoteSource(msgspec.Struct, frozen=True, tag="remote"):
+    url: str
+    base: str
+    head: str
+
+
+class PullSource(msgspec.Struct, frozen=True, tag="pull_request"):
+    address: PullAddress
+    post: bool
+
+
+Source = DiffSource | LocalSource | RemoteSource | PullSource
+
+
+class JobRequest(msgspec.Struct, frozen=True):
+    source: Source
+    options: ReviewOptions = ReviewOptions()
+    title: str = ""
+    description: str = ""
+
+
+def read_request(stored: dict[str, Any]) -> JobRequest:
+    return msgspec.convert(stored, JobRequest)
+
+
+def new_review(request: JobRequest, github: GitHubSettings) -> NewReview:
+    source = request.source
+    return NewReview(
+        request=msgspec.to_builtins(request),
+        profile=request.options.profile,
+        strategy=request.options.strategy,
+        title=request.title,
+        repository=_repository_of(source, github),
+        pull_number=source.address.number if isinstance(source, PullSource) else None,
+        base=source.base if isinstance(source, LocalSource) else None,
+        head=source.head if isinstance(source, LocalSource) else None,
+    )
+
+
+def repository_name(given: str, github: GitHubSettings) -> str:
+    """One spelling for a folder, a URL or `owner/name`. GitHub's names ignore case."""
+    if given.startswith("/"):
+        return given.rstrip("/") or "/"
+    if "://" not in given:
+        return given.lower()
+    url = given.rstrip("/").removesuffix(".git")
+    if not is_on_github(url, github):
+        return url
+    return url[len(web_url(github)) + 1 :].lower()
+
+
+def is_on_github(url: str, github: GitHubSettings) -> bool:
+    return url.lower().startswith(f"{web_url(github).lower()}/")
+
+
+def _repository_of(source: Source, github: GitHubSettings) -> str | None:
+    match source:
+        case DiffSource():
+            return None
+        case LocalSource():
+            return source.path
+        case RemoteSource():
+            return repository_name(source.url, github)
+        case PullSource():
+            return repository_name(source.address.repository, github)
