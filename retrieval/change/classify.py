@@ -58,14 +58,14 @@ class _Rules:
             file = _exposed(file, self._change.head)
         if file.skip or file.failure:
             return file
-        skip = self._skip(file.path, self._change.base if file.deleted else self._change.head, file)
-        if skip and file.old_path is not None and not file.deleted:
-            skip = skip if self._skip(file.old_path, self._change.base, file, "left") else None
-        return replace(file, skip=skip) if skip else file
+        skip = self._skip(file, "left" if file.deleted else "right")
+        if skip and (file.old_path is None or self._skip(file, "left")):
+            return replace(file, skip=skip)
+        return file
 
-    def _skip(
-        self, path: str, snapshot: Snapshot, file: FileChange, side: Side = "right"
-    ) -> Skip | None:
+    def _skip(self, file: FileChange, side: Side) -> Skip | None:
+        path = file.path if side == "right" else file.old_path or file.path
+        snapshot = self._change.head if side == "right" else self._change.base
         vendored = self._attributes.get((path, VENDORED))
         generated = self._attributes.get((path, GENERATED))
         if vendored:

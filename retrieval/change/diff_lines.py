@@ -33,6 +33,10 @@ class DiffLines:
         return self._position >= len(self._lines)
 
     @property
+    def at_last(self) -> bool:
+        return self.number == len(self._lines)
+
+    @property
     def is_blank(self) -> bool:
         return not any(line.strip() for line in self._lines)
 

@@ -60,8 +60,8 @@ def _take_patch(lines: DiffLines) -> FilePatch | None:
         )
     if line.startswith(b"@@ -"):
         raise lines.broken("the hunk has no `---` and `+++` lines that name its file")
-    if line.startswith(b"--- ") and lines.peek(1) == b"" and lines.peek(2) == b"" and b"/" in line:
-        raise lines.broken("a `+++` line must follow the `---` line")
+    if line.startswith(b"--- ") and lines.at_last:
+        raise lines.broken("it is cut off after a `---` line")
     return _take_notice(lines) if len(line) <= _MAX_NOTICE_BYTES else None
 
 

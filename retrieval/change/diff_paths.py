@@ -17,7 +17,7 @@ _ABSENT = re.compile(
     rb"1970-01-01 |1969-12-31 |Thu Jan +1 .* 1970|Wed Dec 31 .* 1969|\((nonexistent|revision 0)\)"
 )
 _GIT_PREFIX = re.compile(r"[abciow12]/")
-_MAX_HEADER_BYTES = 20_000
+_MAX_HEADER_BYTES = 10_000
 
 
 class Label(NamedTuple):
@@ -45,12 +45,11 @@ def unquote(name: bytes) -> str:
 
 def split_names(text: bytes, separator: bytes) -> tuple[str, str] | None:
     """Two names that may both hold the separator. They are told apart by naming the same file."""
-    candidates = list(_splits(text, separator))
-    for old, new in candidates:
+    for old, new in _splits(text, separator):
         if old == new or ("/" in old and old.partition("/")[2] == new.partition("/")[2]):
             return old, new
-    for old, new in candidates:
-        if len(candidates) == 1 or old.rpartition("/")[2] == new.rpartition("/")[2]:
+    for old, new in _splits(text, separator):
+        if text.count(separator) == 1 or old.rpartition("/")[2] == new.rpartition("/")[2]:
             return old, new
     return None
 

@@ -67,7 +67,8 @@ class _CatFile:
             self._stop()
             mode = "--batch" if self._with_content else "--batch-check"
             self._process = self._git.start(["cat-file", mode], errors=subprocess.DEVNULL)
-        assert self._process.stdin and self._process.stdout
+        assert self._process.stdin
+        assert self._process.stdout
         answers = self._process.stdout.fileno()
         os.write(self._process.stdin.fileno(), f"{blob}\n".encode())
         while b"\n" not in self._received:
