@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from analyzers.render.escaping import code, inline, prose, shorten
+from analyzers.render.escaping import code, inline, shorten
 from analyzers.render.markdown_finding import FULL_REPORT_HINT, finding_in_full, finding_line
 from analyzers.render.markdown_layout import Medium, counted, fitting, folded, join, size
 from analyzers.report import SEVERITIES, Finding, Report
@@ -62,7 +62,7 @@ def _opening(
     return join(
         f"### revmend: {_verdict(report)}",
         _warning(report),
-        prose(medium.clip(report.summary, _OVERVIEW_LIMIT)),
+        inline(medium.clip(report.summary, _OVERVIEW_LIMIT)),
         fitting(items, medium.room / 6, _and_more, "\n"),
     )
 

@@ -1,12 +1,15 @@
 """The hunks that GitHub shows for a pull request, which alone can take inline comments."""
 
-from typing import Literal, cast
+from dataclasses import replace
 
 import msgspec
-import unidiff
 
-from retrieval.change.change import Hunk, Line
-from retrieval.change.decoding import split_lines, without_line_end
+from retrieval.change.change import Hunk
+from retrieval.change.decoding import printable, without_line_end
+from retrieval.change.diff_lines import DiffLines
+from retrieval.change.hunks import numbered
+from retrieval.change.patch import PatchHunk
+from retrieval.errors import BadInput
 from workers.github.client import PullRequest
 from workers.github.errors import Refused
 
@@ -30,25 +33,15 @@ def listed_hunks(pull: PullRequest) -> dict[str, tuple[Hunk, ...]]:
 
 def _read_patch(patch: str) -> tuple[Hunk, ...]:
     try:
-        parsed = unidiff.PatchSet(["--- a/file\n", "+++ b/file\n", *split_lines(patch + "\n")])
-    except unidiff.UnidiffParseError:
+        hunks = DiffLines(printable(patch).encode()).take_hunks()
+    except BadInput:
         return ()
-    return tuple(
-        Hunk(
-            hunk.source_start,
-            hunk.source_length,
-            hunk.target_start,
-            hunk.target_length,
-            tuple(
-                Line(
-                    cast(Literal[" ", "+", "-"], line.line_type),
-                    without_line_end(line.value),
-                    line.source_line_no,
-                    line.target_line_no,
-                )
-                for line in hunk
-                if line.line_type in (" ", "+", "-")
-            ),
-        )
-        for hunk in parsed[0]
-    )
+    return tuple(_verbatim(hunk) for hunk in hunks)
+
+
+def _verbatim(patch_hunk: PatchHunk) -> Hunk:
+    """Keeps a byte order mark in the text, since a suggestion for its line would remove it."""
+    hunk = numbered(patch_hunk)
+    texts = (without_line_end(content.decode()) for _, content in patch_hunk.lines)
+    lines = (line._replace(text=text) for line, text in zip(hunk.lines, texts, strict=True))
+    return replace(hunk, lines=tuple(lines))

@@ -32,7 +32,7 @@ def inline_comments(
     posted: Sequence[PostedFinding],
     medium: Medium,
 ) -> list[InlineComment]:
-    """Leaves out what lies outside GitHub's `hunks`, since one such comment fails a whole review."""
+    """Leaves out what lies outside GitHub's `hunks`: one such comment fails a whole review."""
     suggested: defaultdict[str, set[int]] = defaultdict(set)
     for comment in posted:
         suggested[comment.path].update(comment.suggested_lines)

@@ -26,21 +26,12 @@ def suggest(finding: Finding, hunks: Sequence[Hunk]) -> Suggestion | None:
     if any(edit.path != finding.path for edit in fix.edits):
         return None
     edits = sorted(fix.edits, key=lambda edit: (edit.start_line, edit.end_line))
+    lines = range(edits[0].start_line, max(edit.end_line for edit in edits) + 1)
     for hunk in hunks:
-        shown = {line.new_number: line.text for line in hunk.lines if line.new_number is not None}
-        lines = _replaced_lines(edits, shown)
-        if lines[0] in shown and lines[-1] in shown:
+        if hunk.covers("right", lines.start, lines.stop - 1):
+            shown = {line.new_number: line.text for line in hunk.lines if line.new_number}
             return _join(edits, lines, shown)
     return None
-
-
-def _replaced_lines(edits: Sequence[Edit], shown: dict[int, str]) -> range:
-    first, last = edits[0].start_line, max(edit.end_line for edit in edits)
-    if first <= last:
-        return range(first, last + 1)
-    # An insertion replaces no line, but a comment needs one: it takes a neighbour along.
-    neighbour = first if first in shown else last
-    return range(neighbour, neighbour + 1)
 
 
 def _join(edits: Sequence[Edit], lines: range, shown: dict[int, str]) -> Suggestion | None:

@@ -126,7 +126,8 @@ class HostedPull:
     @property
     def summary(self):
         """The text of the App's comment, of which there must be just one."""
-        (body,) = [item["body"] for item in self.comments if item["user"]["login"] == BOT_LOGIN]
+        signed = [item for item in self.comments if item["user"]]
+        (body,) = [item["body"] for item in signed if item["user"]["login"] == BOT_LOGIN]
         return body
 
     def push(self, files, *, force=False, lagging=False):

@@ -1,0 +1,73 @@
+"""Fetches a pull request with git, and gives the change that GitHub shows for it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import NamedTuple
+
+from retrieval.change.change import Change
+from retrieval.change.from_git import change_from_git
+from retrieval.errors import BadInput, Unavailable
+from retrieval.snapshots.git import GitRepository
+from retrieval.snapshots.mirrors import Fetched, Mirrors, Remote
+from workers.github.client import PullRequest
+
+
+class _Base(NamedTuple):
+    """Where the base branch may be found: at a ref, or at that commit's first parent."""
+
+    ref: str
+    first_parent: bool = False
+
+
+@contextmanager
+def open_pull_change(pull: PullRequest, mirrors: Mirrors) -> Iterator[Change]:
+    """From the merge base to `pull.head_sha`, even if the pull request has moved on since."""
+    remote = Remote(pull.clone_url, pull.session.token())
+    with ExitStack() as held:
+
+        def fetch(ref: str) -> Fetched:
+            return held.enter_context(mirrors.fetch(remote, [ref]))
+
+        _fetch_head(pull, fetch)
+        repository, base = _fetch_base(pull, fetch)
+        yield change_from_git(repository, base=base, head=pull.head_sha)
+
+
+def _fetch_head(pull: PullRequest, fetch: Callable[[str], Fetched]) -> None:
+    """The base repository has the pull ref even when the branch is in a fork, or is deleted."""
+    # The pull ref follows a push with some delay, and may since have been forced elsewhere.
+    for ref in (f"refs/pull/{pull.address.number}/head", pull.head_sha):
+        with suppress(BadInput):
+            if fetch(ref).repository.find(pull.head_sha):
+                return
+    # If it is access that is lacking, this says so.
+    fetch("HEAD")
+    pull.confirm_head()
+    raise Unavailable(
+        f"GitHub does not serve the commit {pull.head_sha[:7]} of {pull.address} yet. "
+        "Try again in a minute."
+    )
+
+
+def _fetch_base(pull: PullRequest, fetch: Callable[[str], Fetched]) -> tuple[GitRepository, str]:
+    """The latest known commit of the base branch that does not hold the head yet.
+
+    `base_sha` comes last. It can be older than commits that the author has merged in from the
+    base, and those would then pass for the author's own.
+    """
+    for base in _base_candidates(pull):
+        with suppress(BadInput):
+            repository, (tip,) = fetch(base.ref)
+            commit = repository.resolve(f"{tip}^") if base.first_parent else tip
+            if repository.merge_base(commit, pull.head_sha) != pull.head_sha:
+                return repository, commit
+    return fetch(pull.base_sha).repository, pull.base_sha
+
+
+def _base_candidates(pull: PullRequest) -> list[_Base]:
+    branch = _Base(f"refs/heads/{pull.base_ref}")
+    # After a fast-forward, the "merge" is the head, whose parent belongs to the pull request.
+    if pull.merge_sha is None or pull.merge_sha == pull.head_sha:
+        return [branch]
+    before_merge = _Base(pull.merge_sha, first_parent=True)
+    return [branch, before_merge] if pull.state == "open" else [before_merge, branch]
