@@ -94,7 +94,7 @@ class Names:
         """A name in the first of these modules of the repository that has it."""
         resolver = self.resolver(path)
         for imported in imports:
-            if found := self.step(inside(resolver.module(path, imported)), name):
+            if found := resolver.through_wildcard(inside(resolver.module(path, imported)), name):
                 return found
         return ()
 

@@ -170,6 +170,12 @@ class Values:
                 return (External(CALLED, (holder,)),)
         if found := self._names.step((holder,), name):
             return found
+        if isinstance(holder, Module):
+            # The module may stand for one value, as with `module.exports = new Store()`.
+            instances = [
+                e for e in self.held(self._names.called(holder)) if isinstance(e, Instance)
+            ]
+            return self._names.step(tuple(instances), name)
         type_ = holder.type if isinstance(holder, Instance) else holder
         if not isinstance(type_, Target) or type_.definition.kind not in TYPE_KINDS:
             return ()

@@ -9,6 +9,9 @@ from retrieval.languages.language import Language
 
 _FOLDERS = (
     "python",
+    "javascript",
+    "typescript",
+    "java",
     "go",
     "c",
 )

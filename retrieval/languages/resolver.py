@@ -66,6 +66,10 @@ class Resolver:
         """What a module holds under this name."""
         return self.names.top_level(module.paths, name)
 
+    def through_wildcard(self, module: Meanings, name: str) -> Meanings:
+        """What a wildcard import of this module brings under a name."""
+        return self.names.step(module, name)
+
     def ambient(self, path: str, name: str) -> Meanings:
         """What a file sees without naming it in an import, such as the rest of its package."""
         return ()

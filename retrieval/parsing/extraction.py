@@ -32,6 +32,7 @@ from retrieval.parsing.facts import (
     CALLABLE_KINDS,
     CALLED,
     TYPE_KINDS,
+    TYPED,
     UNKNOWN,
     Binding,
     CallFact,
@@ -96,7 +97,7 @@ class _Extraction:
         self._reader = ChainReader(source, language.shapes)
         self._margins = Margins(source, lines, language)
         self._frames = [_Frame(len(source) + 1, None, None)]
-        self._named: set[int] = set()
+        self._named: set[tuple[int, int, bool]] = set()
         self._fields: set[tuple[str, Chain]] = set()
         self._drafts: list[Draft] = []
         self._imports: list[Import] = []
@@ -189,6 +190,9 @@ class _Extraction:
             last = captures["value"][0] if "value" in captures else node
             position = max(node.end_byte, last.end_byte)
             declared, value = self._text(captures, "type"), self._value(pattern, captures)
+            if declared and "key" in captures:
+                # The type is that of the whole from which this name is taken.
+                declared, value = None, (TYPED + declared, self._reader.text(node))
             self._bindings.append(
                 Binding(self._reader.text(node), position, scope, declared, value)
             )
@@ -261,13 +265,18 @@ class _Extraction:
                 return None
             kind, name = found
         start, end = name.byte_range
-        if start in self._named or start == end:
+        # A parameter can be a field too, and a pattern can start where its first name does.
+        place = (start, end, kind == "field")
+        if place in self._named or start == end:
             return None
-        self._named.add(start)
+        self._named.add(place)
         return kind, name
 
     def _text(self, captures: Captures, name: str) -> str | None:
-        return self._reader.text(captures[name][0]) if name in captures else None
+        if name not in captures:
+            return None
+        # Some grammars count the colon as part of a type annotation.
+        return self._reader.text(captures[name][0]).lstrip(": ")
 
     def _value(self, pattern: _Pattern, captures: Captures) -> Chain:
         if "value" not in captures:
