@@ -1,16 +1,28 @@
 """From changed files to units, each with the snippets that its strategy chose."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
 
 from retrieval.change.change import FileChange
-from retrieval.context.settings import ContextSettings
+from retrieval.context.budget import fit
+from retrieval.context.candidate import Candidate
+from retrieval.context.codebase import Codebase
+from retrieval.context.focus import Focus
+from retrieval.context.settings import ContextSettings, Strategy
 from retrieval.context.splitting import split_file
+from retrieval.context.strategies import bm25, embedding, file, graph, none
 from retrieval.context.unit import Unit
+from retrieval.errors import BadInput, Unavailable
+from retrieval.index.index import Index
 
-if TYPE_CHECKING:
-    from retrieval.index.index import Index
+_STRATEGIES: dict[Strategy, Callable[[Focus, Codebase], list[Candidate]]] = {
+    "none": none.choose,
+    "file": file.choose,
+    "bm25": bm25.choose,
+    "embedding": embedding.choose,
+    "graph": graph.choose,
+}
 
 
 @dataclass(frozen=True)
@@ -19,9 +31,34 @@ class Context:
     notes: tuple[str, ...] = ()
 
 
-def build_context(
-    files: Sequence[FileChange], index: "Index", settings: ContextSettings
-) -> Context:
+def build_context(files: Sequence[FileChange], index: Index, settings: ContextSettings) -> Context:
     """`index` is that of the head. A file that is skipped or has no hunks gets no unit."""
-    files = [file for file in files if file.skip is None]
-    return Context(tuple(unit for file in files for unit in split_file(file, settings.unit_size)))
+    if settings.strategy != "embedding":
+        return Context(_units(files, index, settings))
+    if settings.embedder is None:
+        raise BadInput(
+            "The embedding strategy needs an embedding model. Set REVMEND_EMBEDDING_MODEL, for "
+            "example to Xenova/all-MiniLM-L6-v2, or choose another strategy."
+        )
+    try:
+        return Context(_units(files, index, settings))
+    except Unavailable as error:
+        note = f"Context was chosen by bm25, as the embedding model is unavailable: {error}"
+        return Context(_units(files, index, replace(settings, strategy="bm25")), (note,))
+
+
+def _units(
+    files: Sequence[FileChange], index: Index, settings: ContextSettings
+) -> tuple[Unit, ...]:
+    choose = _STRATEGIES[settings.strategy]
+    files = [changed for changed in files if changed.skip is None and changed.hunks]
+    if settings.strategy != "none":
+        index.load(changed.path for changed in files)
+    units = []
+    with closing(Codebase(index, files, settings.embedder)) as codebase:
+        for changed in files:
+            for unit in split_file(changed, settings.unit_size):
+                focus = Focus(changed, unit)
+                snippets = fit(choose(focus, codebase), focus, index, settings.budget)
+                units.append(replace(unit, snippets=snippets))
+    return tuple(units)

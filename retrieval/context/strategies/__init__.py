@@ -1,0 +1,1 @@
+"""The ways of choosing context. Each offers candidates, the most useful first."""
