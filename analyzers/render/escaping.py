@@ -22,7 +22,7 @@ _FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*\Z)|~{3,})")
 _LIVE_WORD = re.compile(r"@.|://|www\.|#\d|gh-\d|(?<!:):[\w+-]+:(?!:)|\A/\w", re.IGNORECASE)
 _COMMAND_LINE = re.compile(r"^([ \t]*)(?=/[A-Za-z])", re.MULTILINE)
 _MARKUP = re.compile(r"[\\*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|(?<![^ ])#+(?![^ ])")
-_BLOCK_START = re.compile(r"\A(\d+(?=[.)])|(?=[-+=:#/]))")
+_BLOCK_START = re.compile(r"\A(\d+(?=[.)](?: |\Z))|(?=[-+=:#/]))")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "`": "&#96;"})
 _ZERO_WIDTH_SPACE = "\u200b"
 
