@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from retrieval.parsing.form import Variable
+from retrieval.parsing.lowering.builder import Label
 from retrieval.parsing.lowering.control import for_each
+from retrieval.parsing.lowering.scopes import Epilogue
 from retrieval.parsing.lowering.walker import Walker
 
 GrowingList = tuple[str, str]
@@ -76,8 +78,11 @@ def unpack(
 
 
 @contextmanager
-def generator(walker: Walker, node: Node) -> Iterator[None]:
-    """Wraps a body that yields. It returns a list: `append` to `function.yielded`."""
-    yielded = walker.function.yielded = new_list(walker, node)
+def generator(walker: Walker, node: Node, gives_element: bool = False) -> Iterator[None]:
+    """Wraps a body that yields, by `append` to `function.yielded`. It returns that list."""
+    code, function = walker.code, walker.function
+    function.yielded = items, _ = new_list(walker, node)
+    function.epilogue = epilogue = Epilogue(Label(), code.temporary())
     yield
-    walker.code.leave(node, yielded[0])
+    code.enter(node, epilogue.label)
+    code.leave(node, code.operator(node, "element", items) if gives_element else items)

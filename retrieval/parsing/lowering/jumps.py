@@ -62,8 +62,6 @@ def continue_(walker: Walker, node: Node, name: str | None = None) -> None:
 
 def return_(walker: Walker, node: Node, value: str | None) -> None:
     function, code = walker.function, walker.code
-    if function.yielded:
-        value = function.yielded[0]
     if value and any(isinstance(entry, Cleanup) for entry in function.regions):
         value = code.hold(node, value)
     with _unwound(walker, node, 0):

@@ -22,7 +22,7 @@ BINARY: Mapping[str, OperatorName] = {name: name for name in _SPELT_ALIKE}
 def binary(walker: Walker, node: Node, names: Mapping[str, OperatorName] = BINARY) -> str:
     """A node with `left`, `operator` and `right`, and the chain down its left side."""
     chain = [node]
-    while (left := field(chain[-1], "left")).type == node.type and _operator(left) in names:
+    while (left := field(chain[-1], "left")).type == node.type and _is_link(walker, left, names):
         chain.append(left)
     value = walker.value(left)
     for link in reversed(chain):
@@ -98,6 +98,13 @@ def increment(walker: Walker, node: Node, target: Node, name: OperatorName) -> t
     new = walker.operate(node, name, old, code.constant(node, 1))
     code.write(node, place, new)
     return old, new
+
+
+def _is_link(walker: Walker, node: Node, names: Mapping[str, OperatorName]) -> bool:
+    """An operator on a string literal goes back to the language's rule, as it may build one."""
+    if _operator(node) not in names:
+        return False
+    return not is_text(walker, field(node, "left")) and not is_text(walker, field(node, "right"))
 
 
 def _operator(node: Node) -> str:

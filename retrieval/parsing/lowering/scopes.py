@@ -29,7 +29,7 @@ class Cleanup:
 
 @dataclass(slots=True)
 class Epilogue:
-    """Where returns go in a function that defers calls, and those calls."""
+    """Where returns go in a function that yields or defers calls, and those calls."""
 
     label: Label
     result: str

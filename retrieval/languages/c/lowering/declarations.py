@@ -8,6 +8,7 @@ from retrieval.languages.c.lowering.initializers import initial_value
 from retrieval.languages.c.lowering.statements import under_macro
 from retrieval.languages.c.lowering.walker import CWalker
 from retrieval.parsing.form import GLOBALS, Field
+from retrieval.parsing.lowering import control
 from retrieval.parsing.lowering.builder import Member, Place
 from retrieval.parsing.lowering.nodes import children, field, fields
 from retrieval.parsing.lowering.rules import Rules
@@ -124,6 +125,10 @@ def _function(walker: CWalker, node: Node) -> None:
     declared = walker.declared(field(node, "declarator"), _base_shape(walker, node))
     if not declared.parameters and walker.function.outer:
         _macro_with_body(walker, node, declared.name)
+        return
+    if walker.function.outer and walker.text(field(node, "type")) == "else":
+        # An `else if (x) { ... }` that an `#endif` has cut off from its `if`.
+        control.if_chain(walker, node, [(control.unpredictable(walker, node), body)])
         return
     named_by = declared.name if declared.parameters else node.child_by_field_name("type")
     name = walker.text(named_by) if named_by else ""

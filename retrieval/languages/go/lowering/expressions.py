@@ -229,8 +229,10 @@ def _untyped_literal(walker: GoWalker, node: Node) -> str:
 def _literal(walker: GoWalker, node: Node, shape: Shape) -> str:
     code, elements, target = walker.code, children(node), shape.pointed
     keys = [walker.unwrap(field(item, "key")) for item in elements if item.type == "keyed_element"]
+    if target.kind == "unknown" and not elements:
+        return walker.shaped(code.operator(node, "object"), shape)
     if target.kind == "unknown" and all(key.type == "identifier" for key in keys):
-        # A type from another file. With names for keys, or empty, it is taken for a record.
+        # A type from another file. With names for keys, it is taken for a record.
         is_record = len(keys) == len(elements)
         target = Shape("record" if is_record else "list", target.name)
     if target.kind == "record":

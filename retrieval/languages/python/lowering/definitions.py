@@ -46,7 +46,10 @@ def _function(walker: PythonWalker, node: Node, decorators: Sequence[Node] = ())
         function.result_type = walker.type_name(node.child_by_field_name("return_type"))
         _parameters(walker, node, is_method and "staticmethod" not in annotations)
         handling, walker.handling = walker.handling, None
-        with containers.generator(walker, node) if walker.hoist(body).yields else nullcontext():
+        # `with` binds what the call returns, and that should be the value that a manager yields.
+        is_manager = any(annotation.endswith("contextmanager") for annotation in annotations)
+        yields = walker.hoist(body).yields
+        with containers.generator(walker, node, is_manager) if yields else nullcontext():
             walker.statement(body)
         walker.handling = handling
     walker.code.write(node, walker.target(name), walker.code.constant(node, reference))

@@ -120,14 +120,7 @@ def _binary(walker: PythonWalker, node: Node) -> str:
         built = operators.concatenation(walker, node)
     elif operator == "%":
         built = text.percent(walker, node)
-    if built:
-        return built
-    left = field(node, "left")
-    if left.type == node.type and operators.is_text(walker, field(left, "left")):
-        # As in `"%s" % a + b`: the left side is a template, and no link of a chain.
-        values = walker.value(left), walker.value(field(node, "right"))
-        return walker.code.operator(node, operators.BINARY.get(operator, "unknown"), *values)
-    return operators.binary(walker, node)
+    return built or operators.binary(walker, node)
 
 
 @rules.value("unary_operator")

@@ -25,6 +25,7 @@ rules.ignored |= {
 }
 
 _SEQUENCES = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list")
+_SUPPRESSORS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
 _STARS = ("list_splat_pattern", "list_splat")
 
 
@@ -172,13 +173,19 @@ def _else(node: Node) -> Node | None:
 def _with(walker: PythonWalker, node: Node) -> None:
     """The target is bound to the manager itself, which is what nearly every `__enter__` returns."""
     body, clause = field(node, "body"), child_of_type(node, "with_clause")
+    suppresses = False
     for item in children(clause) if clause else ():
-        manager = walker.unwrap(field(item, "value"))
+        manager, alias = walker.unwrap(field(item, "value")), None
         if manager.type == "as_pattern":
-            walker.assign(field(manager, "alias"), walker.value(first_child(manager)))
-        else:
-            walker.value(manager)
-    walker.statement(body)
+            manager, alias = first_child(manager), field(manager, "alias")
+        value = walker.value(manager)
+        if alias:
+            walker.assign(alias, value)
+        suppresses |= (walker.dotted(manager) or "").endswith(_SUPPRESSORS)
+    if suppresses:
+        exceptions.try_catch(walker, node, body, lambda _caught: [(None, None)])
+    else:
+        walker.statement(body)
 
 
 @rules.statement("try_statement")

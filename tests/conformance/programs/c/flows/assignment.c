@@ -1,0 +1,7 @@
+void run(void) {
+    char *a = source();
+    char *b = a;
+    char *c = "fixed";
+    sink(b); // flow
+    sink(c); // safe
+}

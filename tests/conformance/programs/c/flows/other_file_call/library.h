@@ -1,0 +1,3 @@
+void use(char *first, char *second);
+char *fetch(void);
+char *fixed(char *value);

@@ -1,0 +1,8 @@
+static void use(char *first, char *second) {
+    sink(first);  // safe
+    sink(second); // flow
+}
+
+void run(void) {
+    use("fixed", source());
+}

@@ -1,0 +1,6 @@
+void run(void) {
+    char *a = source();
+    char *b = clean(a);
+    sink(b); // safe
+    sink(a); // flow
+}

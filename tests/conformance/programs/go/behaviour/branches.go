@@ -1,0 +1,20 @@
+package main
+
+func describe(n int) {
+	if n < 0 {
+		out("negative")
+	} else if n == 0 {
+		out("zero")
+	} else if n < 10 {
+		out("small")
+	} else {
+		out("large")
+	}
+}
+
+func run() {
+	describe(-1)
+	describe(0)
+	describe(5)
+	describe(50)
+}

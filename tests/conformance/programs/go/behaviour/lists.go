@@ -1,0 +1,10 @@
+package main
+
+func run() {
+	items := []int{10, 20, 30}
+	i := 1
+	items[i] += 5
+	out(items[0], items[1], items[i+1])
+	grid := [][]int{{1, 2}, {3, 4}}
+	out(grid[1][1])
+}

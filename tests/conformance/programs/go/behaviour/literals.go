@@ -1,0 +1,5 @@
+package main
+
+func run() {
+	out("a\"b", "\x41\\", 0xFF, 010, 0b1_01)
+}

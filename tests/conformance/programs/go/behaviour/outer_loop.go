@@ -1,0 +1,17 @@
+package main
+
+func run() {
+outer:
+	for i := 0; i < 5; i++ {
+		for j := 0; ; j++ {
+			if j == 1 {
+				continue outer
+			}
+			if i == 2 {
+				break outer
+			}
+			out(i*10 + j)
+		}
+	}
+	out("end")
+}

@@ -1,0 +1,9 @@
+package main
+
+func run() {
+	a := source()
+	b := a
+	c := "fixed"
+	sink(b) // flow
+	sink(c) // safe
+}

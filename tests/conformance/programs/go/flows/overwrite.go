@@ -1,0 +1,9 @@
+package main
+
+func run() {
+	a := source()
+	b := a
+	a = "fixed"
+	sink(a) // safe
+	sink(b) // flow
+}

@@ -1,0 +1,8 @@
+package main
+
+func run() {
+	a := source()
+	b := clean(a)
+	sink(b) // safe
+	sink(a) // flow
+}

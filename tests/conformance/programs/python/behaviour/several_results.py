@@ -1,0 +1,7 @@
+def divide(a, b):
+    return a // b, a % b
+
+
+def run():
+    quotient, remainder = divide(17, 5)
+    out(quotient, remainder)

@@ -1,0 +1,9 @@
+def run():
+    x = 1
+
+    def inner():
+        x = 2
+        out(x)
+
+    inner()
+    out(x)

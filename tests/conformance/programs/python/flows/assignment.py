@@ -1,0 +1,6 @@
+def run():
+    a = source()
+    b = a
+    c = "fixed"
+    sink(b)  # flow
+    sink(c)  # safe

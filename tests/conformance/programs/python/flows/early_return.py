@@ -1,0 +1,7 @@
+def run(flag):
+    a = "fixed"
+    if flag:
+        a = source()
+        sink(a)  # flow
+        return
+    sink(a)  # safe

@@ -1,0 +1,10 @@
+def fill(target, other):
+    target["value"] = source()
+    other["value"] = "fixed"
+
+
+def run():
+    a, b = {}, {}
+    fill(a, b)
+    sink(a["value"])  # flow
+    sink(b["value"])  # safe

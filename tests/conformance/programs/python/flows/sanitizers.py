@@ -1,0 +1,5 @@
+def run():
+    a = source()
+    b = clean(a)
+    sink(b)  # safe
+    sink(a)  # flow

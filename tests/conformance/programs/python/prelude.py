@@ -1,0 +1,4 @@
+def out(*values):
+    print(*values, sep="\n")
+
+
