@@ -17,8 +17,8 @@ from analyzers.security.analysis import analyze_change
 from analyzers.version import VERSION
 from retrieval.change.change import Change
 from retrieval.change.classify import classify
-from retrieval.context.build import build_context
-from retrieval.context.settings import ContextSettings
+from retrieval.context.build import Context, build_context
+from retrieval.context.settings import DEFAULT_BUDGET, ContextSettings
 from retrieval.index.index import Index
 
 NO_MODEL_NOTE = "No model took part: only the static checks ran. Set REVMEND_MODEL to add one."
@@ -43,6 +43,8 @@ def review(request: ReviewRequest, ports: Ports) -> Report:
     meter = Meter(ports)
     head, base = Index(change.head, ports.store), Index(change.base, ports.store)
 
+    with meter.stage("index"):
+        head.load(file.path for file in change.files if not file.ignored)
     with meter.stage("analysis"):
         static = analyze_change(change, head, base)
     findings: Sequence[Finding] = [flaw.finding for flaw in static.flaws]
@@ -81,18 +83,25 @@ def review(request: ReviewRequest, ports: Ports) -> Report:
     return make_printable(report)
 
 
+def gather_context(
+    request: ReviewRequest, head: Index, ports: Ports, budget: int = DEFAULT_BUDGET
+) -> Context:
+    """The units that the model is shown."""
+    settings = ContextSettings(
+        strategy=request.options.strategy,
+        budget=budget,
+        unit_size=unit_size(ports.model) if ports.model else ContextSettings.unit_size,
+        embedder=ports.embedder,
+    )
+    return build_context(request.change.files, head, settings)
+
+
 def _ask_model(request: ReviewRequest, head: Index, meter: Meter) -> ModelReview | None:
     ports = meter.ports
     if ports.model is None:
         return None
-    files = [file for file in request.change.files if not file.skip and not file.failure]
     with meter.stage("context"):
-        settings = ContextSettings(
-            strategy=request.options.strategy,
-            unit_size=unit_size(ports.model),
-            embedder=ports.embedder,
-        )
-        context = build_context(files, head, settings)
+        context = gather_context(request, head, ports)
     with meter.stage("model"):
         result = review_units(request, context.units, head, ports)
     return replace(result, notes=(*context.notes, *result.notes))

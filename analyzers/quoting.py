@@ -45,7 +45,7 @@ def make_printable(data: Data) -> Data:
     value: Any = data
     if isinstance(value, str):
         return cast(Data, printable(value))
-    if isinstance(value, tuple):
+    if type(value) is tuple:
         return cast(Data, tuple(make_printable(item) for item in value))
     if is_dataclass(value) and not isinstance(value, type):
         members = {

@@ -22,6 +22,7 @@ from analyzers.llm.settings import ModelApi, ModelSettings
 from retrieval.change.decoding import decode
 from retrieval.context.settings import Embedder
 from retrieval.errors import BadInput
+from workers.github.address import web_url
 from workers.github.settings import GitHubSettings
 
 PREFIX = "REVMEND_"
@@ -81,6 +82,10 @@ def _default_data_dir() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share") / "revmend"
 
 
+def _default_git_hosts(known: dict[str, Any]) -> tuple[str, ...]:
+    return (urlsplit(web_url(GitHubSettings(url=known["github_url"]))).netloc,)
+
+
 WebAddress = Annotated[str, _address("http", "https")]
 HeaderText = Annotated[str, AfterValidator(_header_text)]
 Folder = Annotated[Path, AfterValidator(_absolute)]
@@ -128,7 +133,7 @@ class Settings(BaseSettings):
     github_private_key: str | None = Field(None, repr=False)
     github_webhook_secret: str | None = Field(None, repr=False)
     git_hosts: Annotated[tuple[str, ...], CommaSeparated] = Field(
-        default_factory=lambda known: (urlsplit(known.get("github_url", "")).netloc,)
+        default_factory=_default_git_hosts
     )
 
     @field_validator("data_dir")

@@ -3,21 +3,34 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from analyzers.render.formats import Format
 from analyzers.report import Severity
 from analyzers.request import Profile, ReviewOptions
-from analyzers.render.formats import Format
 from analyzers.version import VERSION
-from retrieval.context.settings import DEFAULT_STRATEGY, Strategy
+from retrieval.context.settings import DEFAULT_BUDGET, DEFAULT_STRATEGY, Strategy
 from retrieval.errors import BadInput, Unavailable
 
 if TYPE_CHECKING:
     from service.settings import Settings
 
 EXIT_BAD_INPUT = 2
+
+RepositoryArgument = Annotated[
+    str | None, typer.Argument(metavar="[REPO]", help="A repository's folder (default: this one).")
+]
+BaseOption = Annotated[
+    str | None,
+    typer.Option(metavar="REV", help="Start at the merge base with REV (default: HEAD)."),
+]
+HeadOption = Annotated[
+    str | None, typer.Option(metavar="REV", help="End at REV (default: the working tree).")
+]
+StrategyOption = Annotated[Strategy, typer.Option(help="How the model's context is chosen.")]
+PlainFormatOption = Annotated[Literal["text", "json"], typer.Option(help="The form of the output.")]
 
 app = typer.Typer(
     name="revmend",
@@ -58,14 +71,8 @@ def review(
             "with GITHUB_TOKEN. Nothing is posted.",
         ),
     ] = None,
-    base: Annotated[
-        str | None,
-        typer.Option(metavar="REV", help="Start at the merge base with REV (default: HEAD)."),
-    ] = None,
-    head: Annotated[
-        str | None,
-        typer.Option(metavar="REV", help="End at REV (default: the working tree)."),
-    ] = None,
+    base: BaseOption = None,
+    head: HeadOption = None,
     staged: Annotated[bool, typer.Option("--staged", help="End at what is staged.")] = False,
     diff: Annotated[
         Path | None,
@@ -73,9 +80,7 @@ def review(
     ] = None,
     no_fix: Annotated[bool, typer.Option("--no-fix", help="Offer no fixes.")] = False,
     profile: Annotated[Profile, typer.Option(help="How much is placed inline.")] = "balanced",
-    strategy: Annotated[
-        Strategy, typer.Option(help="How the model's context is chosen.")
-    ] = DEFAULT_STRATEGY,
+    strategy: StrategyOption = DEFAULT_STRATEGY,
     fail_on: Annotated[
         Severity | None, typer.Option(help="Exit with 1 on a finding this severe or worse.")
     ] = None,
@@ -96,6 +101,39 @@ def review(
     )
     print_report(report, format)
     raise typer.Exit(exit_code(report, fail_on))
+
+
+@app.command()
+def index(
+    repository: RepositoryArgument = None,
+    rev: Annotated[
+        str | None, typer.Option(metavar="REV", help="Index REV (default: the working tree).")
+    ] = None,
+    format: PlainFormatOption = "text",
+) -> None:
+    """Parse a repository ahead of its reviews. Files that are indexed already are reused."""
+    from service.cli.index import print_index
+
+    print_index(repository, rev, format, _settings())
+
+
+@app.command()
+def context(
+    repository: RepositoryArgument = None,
+    base: BaseOption = None,
+    head: HeadOption = None,
+    strategy: StrategyOption = DEFAULT_STRATEGY,
+    budget: Annotated[
+        int, typer.Option(metavar="TOKENS", min=0, help="Tokens of context for each unit.")
+    ] = DEFAULT_BUDGET,
+    format: PlainFormatOption = "text",
+) -> None:
+    """Show the code that the model would see beside a change, and why."""
+    from service.cli.context import print_context
+    from service.cli.selection import Selection
+
+    selection = Selection(target=repository, base=base, head=head)
+    print_context(selection, strategy, budget, format, _settings())
 
 
 @app.command()

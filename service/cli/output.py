@@ -12,6 +12,7 @@ EXIT_PARTIAL = 3
 
 _STAGES = {
     "change": "Reading the change",
+    "index": "Parsing files",
     "analysis": "Following untrusted input",
     "repair": "Writing and checking fixes",
     "context": "Gathering context",
@@ -27,9 +28,13 @@ def print_report(report: Report, format: Format) -> None:
 
         Console(soft_wrap=True).print(styled_text(report), end="")
     else:
-        # UTF-8 whatever the locale: a report is as often saved or piped as it is read.
-        sys.stdout.buffer.write(render(report, format).encode())
-        sys.stdout.flush()
+        write(render(report, format))
+
+
+def write(text: str) -> None:
+    """In UTF-8 whatever the locale: output is as often saved or piped as it is read."""
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.flush()
 
 
 def exit_code(report: Report, fail_on: Severity | None) -> int:
@@ -39,7 +44,7 @@ def exit_code(report: Report, fail_on: Severity | None) -> int:
 
 
 @contextmanager
-def progress_line() -> Iterator[Callable[[str, int, int], None]]:
+def progress_line(first_stage: str = "change") -> Iterator[Callable[[str, int, int], None]]:
     """A function for `Ports.progress`. It draws only on a terminal, and leaves nothing behind."""
     if not sys.stderr.isatty():
         yield lambda stage, done, total: None
@@ -50,7 +55,7 @@ def progress_line() -> Iterator[Callable[[str, int, int], None]]:
 
     columns = (SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task(_STAGES["change"], total=None)
+        task = progress.add_task(_STAGES[first_stage], total=None)
 
         def show(stage: str, done: int, total: int) -> None:
             steps = f" ({done} of {total})" if total else ""

@@ -1,12 +1,13 @@
 """Runs the pipeline in this process, with no queue and no database."""
 
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from analyzers.llm.client import ModelClient
 from analyzers.pipeline import prepare, review
 from analyzers.ports import Ports
 from analyzers.report import Report
-from analyzers.request import ReviewOptions
+from analyzers.request import ReviewOptions, ReviewRequest
 from retrieval.index.store import IndexStore, store_folder
 from service.cli.output import progress_line
 from service.cli.selection import Selection, open_selection
@@ -14,6 +15,14 @@ from service.settings import Settings
 
 
 def review_selection(selection: Selection, options: ReviewOptions, settings: Settings) -> Report:
+    with opened(selection, options, settings) as (request, ports):
+        return review(request, ports)
+
+
+@contextmanager
+def opened(
+    selection: Selection, options: ReviewOptions, settings: Settings
+) -> Iterator[tuple[ReviewRequest, Ports]]:
     model_settings = settings.model_settings()
     with ExitStack() as stack:
         progress = stack.enter_context(progress_line())
@@ -25,5 +34,4 @@ def review_selection(selection: Selection, options: ReviewOptions, settings: Set
             embedder=settings.embedder(),
             progress=progress,
         )
-        request = prepare(selected.change, options, selected.title, selected.description)
-        return review(request, ports)
+        yield prepare(selected.change, options, selected.title, selected.description), ports

@@ -102,7 +102,7 @@ def _diff(diff: bytes, target: str | None, settings: Settings, stack: ExitStack)
         folder = FolderSnapshot(Path(target), [settings.data_dir])
         return Selected(change_from_diff(diff, folder), str(Path(target).resolve()))
     try:
-        change = change_from_diff(diff, _files_of(repository, settings))
+        change = change_from_diff(diff, current_files(repository, settings))
     except BadInput:
         if target is not None:
             raise
@@ -111,7 +111,8 @@ def _diff(diff: bytes, target: str | None, settings: Settings, stack: ExitStack)
     return Selected(change, str(repository.git_dir))
 
 
-def _files_of(repository: GitRepository, settings: Settings) -> Snapshot:
+def current_files(repository: GitRepository, settings: Settings) -> Snapshot:
+    """The working tree, or a bare repository's HEAD."""
     if repository.work_tree is None:
         return CommitSnapshot(repository, repository.resolve("HEAD"))
     return WorkTreeSnapshot(repository, [settings.data_dir])
