@@ -57,8 +57,8 @@ def _open_postgres(url: URL) -> Engine:
     engine = create_engine(url, pool_pre_ping=True, **_ENGINE_OPTIONS)
 
     @event.listens_for(engine, "connect")
-    def limit_waiting(connection: Any, record: object) -> None:
-        connection.execute(_POSTGRES_TIMEOUTS)
+    def configure(connection: Any, record: object) -> None:
+        connection.execute(f"{_POSTGRES_TIMEOUTS}; SET TIME ZONE 'UTC'")
         connection.commit()
 
     return engine

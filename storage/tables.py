@@ -35,6 +35,7 @@ class ReviewRow(Table):
         Index("reviews_by_time", "created_at", "id"),
         Index("reviews_by_status", "status", "created_at", "id"),
         Index("reviews_by_repository", "repository", "created_at", "id"),
+        Index("reviews_by_repository_and_status", "repository", "status", "created_at", "id"),
     )
 
     id: Mapped[str] = mapped_column(primary_key=True)

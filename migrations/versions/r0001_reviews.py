@@ -54,6 +54,9 @@ def _create_reviews() -> None:
     op.create_index("reviews_by_time", "reviews", ["created_at", "id"])
     op.create_index("reviews_by_status", "reviews", ["status", "created_at", "id"])
     op.create_index("reviews_by_repository", "reviews", ["repository", "created_at", "id"])
+    op.create_index(
+        "reviews_by_repository_and_status", "reviews", ["repository", "status", "created_at", "id"]
+    )
 
 
 def _create_findings() -> None:

@@ -13,20 +13,31 @@ from workers.jobs.runner import Runner
 from workers.jobs.settings import JobSettings, Timing
 
 
+@contextmanager
+def open_jobs(database, folder, **settings):
+    settings = JobSettings(
+        data_dir=folder / "data",
+        cache_dir=folder / "data" / "cache",
+        local_roots=(folder,),
+        git_hosts=("127.0.0.1",),
+        timing=Timing(heartbeat=0.1, sweep=0.1, backoff=(0, 0)),
+        **settings,
+    )
+    with open_resources(settings) as resources:
+        yield Jobs(database, resources)
+
+
 class Jobs:
-    def __init__(self, database, folder, **settings):
+    def __init__(self, database, resources):
         self.database = database
-        self.settings = JobSettings(
-            data_dir=folder / "data",
-            cache_dir=folder / "data" / "cache",
-            local_roots=(folder,),
-            git_hosts=("127.0.0.1",),
-            timing=Timing(heartbeat=0.05, sweep=0.05, backoff=(0, 0)),
-            **settings,
-        )
+        self.resources = resources
+
+    @property
+    def settings(self):
+        return self.resources.settings
 
     def configure(self, **settings):
-        self.settings = replace(self.settings, **settings)
+        self.resources = replace(self.resources, settings=replace(self.settings, **settings))
 
     def retime(self, **timing):
         self.configure(timing=replace(self.settings.timing, **timing))
@@ -41,19 +52,17 @@ class Jobs:
     def attempt(self, lease=None):
         """Runs the next due job once, and gives its row."""
         lease = lease or claim(self.database)
-        with open_resources(self.settings) as resources:
-            run_job(lease, resources)
+        run_job(lease, self.resources)
         return self.row(lease.review_id)
 
     @contextmanager
-    def runner(self, name="runner"):
-        with open_resources(self.settings) as resources:
-            runner = Runner(self.database, resources, name)
-            runner.start()
-            try:
-                yield runner
-            finally:
-                runner.drain()
+    def runner(self):
+        runner = Runner(self.database, self.resources, "runner")
+        runner.start()
+        try:
+            yield runner
+        finally:
+            runner.drain()
 
     def row(self, review_id):
         return get_review(self.database, review_id)

@@ -40,6 +40,8 @@ class Broker:
         self._url = url
         self._unsent: queue.Queue[bool] = queue.Queue(_UNSENT_LIMIT)
         self._celery = Celery("revmend", loader=_InstalledModules, fixups=[], set_as_current=False)
+        # Else other threads get a fallback app, which imports the working directory's celeryconfig.
+        self._celery.set_default()
         self._celery.conf.update(
             # Unlike `broker_url`, these two are not overridden by a stray CELERY_BROKER_URL.
             broker_read_url=url,
@@ -105,7 +107,7 @@ class Broker:
         try:
             yield
         finally:
-            worker_state.should_stop = 0
+            worker_state.should_stop = 0  # type: ignore[assignment]
             thread.join(_STOP_SECONDS)
 
     def _send_wake_ups(self) -> None:

@@ -39,10 +39,8 @@ def test_readiness_follows_the_schema_and_the_database(tmp_path):
 
         with Database(f"{server}/postgres") as admin:
             sql(admin, f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
-            sql(
-                admin,
-                f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'",
-            )
+            connections = f"pg_stat_activity WHERE datname = '{name}'"
+            sql(admin, f"SELECT pg_terminate_backend(pid, 5000) FROM {connections}")
         for response in (api.get("/readyz"), api.submit({"diff": DIFF})):
             assert (response.status_code, response.headers["Retry-After"]) == (503, "5")
             assert name not in response.text

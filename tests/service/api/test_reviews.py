@@ -76,7 +76,7 @@ def test_a_body_is_read_as_people_save_it(api, encoding):
         ({"diff": DIFF, "files": {"a": 1}}, "`files.a` should be a valid string."),
         ({"diff": DIFF, "files": {"../a": ""}}, "from the repository's root"),
         ({"diff": "This is no diff."}, "diff"),
-        ({"diff": DIFF.replace("@@ -1 +1", "@@ -1,9 +1,9")}, "notes.txt"),
+        ({"diff": DIFF.replace("@@ -1 +1", "@@ -1,9 +1,9")}, "cut off"),
         ({"repository": "/a", "base": "main"}, "`head` is missing."),
         ({"repository": "/a", "base": "", "head": "b"}, "`base` should not be empty."),
         ({"repository": "/a\0", "base": "a", "head": "b"}, "no control character"),

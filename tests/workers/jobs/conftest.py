@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.github.server import LoopbackGitHub
-from tests.support.jobs import Jobs
+from tests.support.jobs import open_jobs
 from tests.support.model_server import ModelServer
 from tests.support.postgres import database, database_url  # noqa: F401
 
@@ -27,4 +27,6 @@ def pull(github):
 
 @pytest.fixture
 def jobs(database, github, model, tmp_path):  # noqa: F811
-    return Jobs(database, tmp_path, github=github.settings(), model=model.settings(window=32_000))
+    settings = {"github": github.settings(), "model": model.settings(window=32_000)}
+    with open_jobs(database, tmp_path, **settings) as opened:
+        yield opened

@@ -107,8 +107,9 @@ def test_a_job_that_keeps_killing_its_process_fails_on_the_page(jobs, pull):
 
 
 def test_an_unexpected_error_is_stored_without_secrets_and_not_shown_in_public(jobs, pull):
-    jobs.settings.data_dir.mkdir()
-    jobs.configure(cache_dir=jobs.settings.data_dir / "top-secret\0", secrets=("embedded null",))
+    jobs.configure(
+        cache_dir=jobs.settings.data_dir / "no folder can have a \0", secrets=("embedded null",)
+    )
     jobs.deliver(pull)
     row = jobs.attempt()
     assert row.status == "failed"
