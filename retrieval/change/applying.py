@@ -69,7 +69,8 @@ def _lie_within(hunks: Sequence[PatchHunk], line_count: int) -> bool:
 
 
 def _read_alike(actual: bytes, expected: bytes) -> bool:
-    return line_text(actual).rstrip() == line_text(expected).rstrip()
+    texts = {line_text(line.removeprefix(codecs.BOM_UTF8)).rstrip() for line in (actual, expected)}
+    return len(texts) == 1
 
 
 def _line_end_to_restore(differing: Sequence[tuple[bytes, bytes]]) -> bytes | None:

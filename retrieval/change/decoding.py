@@ -37,7 +37,8 @@ class SourceText:
     @cached_property
     def lines(self) -> list[str]:
         """The lines, without their ends."""
-        return [without_line_end(line) for line in split_lines(self.text)]
+        *ended, last = self.text.replace("\r\n", "\n").split("\n")
+        return [*ended, without_line_end(last)] if last else ended
 
     def excerpt(self, start_line: int, end_line: int) -> str:
         """Lines `start_line` to `end_line`, counted from 1 and inclusive."""

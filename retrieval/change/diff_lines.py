@@ -12,7 +12,7 @@ _COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
 _COLOURED_HEADER = re.compile(rb"^(?:\x1b\[[0-9;]*m)+(?:diff |--- |@@ )", re.MULTILINE)
 _HUNK_HEADER = re.compile(rb"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
 _MARKERS: dict[bytes, Marker] = {b" ": " ", b"+": "+", b"-": "-"}
-_MAIL_SIGNATURES = (b"-- ", b"--")
+_MAIL_SIGNATURE = b"--"
 _REMEDY = "Make it again with `git diff` or `diff -u`, and do not edit it."
 
 
@@ -120,7 +120,7 @@ class DiffLines:
         while not self.at_end and not self.peek().strip():
             self._position += 1
         line = self.peek()
-        if line[:1] in _MARKERS and line not in _MAIL_SIGNATURES and not self.at_labels():
+        if line[:1] in _MARKERS and line.rstrip() != _MAIL_SIGNATURE and not self.at_labels():
             raise self.broken(f"the hunk at line {start} is longer than its header says")
 
 

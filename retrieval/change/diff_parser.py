@@ -107,11 +107,7 @@ def _name_plain_patch(patch: FilePatch, old: Label, new: Label) -> None:
 def _take_git_patch(lines: DiffLines) -> FilePatch:
     patch = FilePatch(lines.number)
     lines.start_file()
-    pair = diff_paths.split_names(lines.take().removeprefix(b"diff --git "), b" ")
-    fields = {}
-    while field := _GIT_FIELD.fullmatch(lines.peek()):
-        fields[field[1].decode()] = field[2]
-        lines.take()
+    pair, fields = _take_git_headers(lines)
     labels = None
     if lines.at_labels():
         old, new = _take_labels(lines)
@@ -121,11 +117,25 @@ def _take_git_patch(lines: DiffLines) -> FilePatch:
         patch.binary = True
         lines.take()
     elif not _is_complete_without_hunks(fields):
-        raise lines.broken(f"the file that starts at line {patch.line_number} has no hunks")
+        raise lines.broken(
+            f"the file at line {patch.line_number} has no hunks, or a header is garbled"
+        )
     _name_git_patch(patch, fields, pair, labels, lines)
     _read_mode_and_blob(patch, fields)
     _check_whole(patch, lines)
     return patch
+
+
+def _take_git_headers(lines: DiffLines) -> tuple[tuple[str, str] | None, dict[str, bytes]]:
+    names = lines.take().removeprefix(b"diff --git ")
+    fields = {}
+    while field := _GIT_FIELD.fullmatch(lines.peek()):
+        fields[field[1].decode()] = field[2]
+        lines.take()
+    # A name may end in a space, but if every header does, a terminal padded the lines.
+    if all(value.endswith((b" ", b"\t")) for value in (names, *fields.values())):
+        names, fields = names.rstrip(), {key: value.rstrip() for key, value in fields.items()}
+    return diff_paths.split_names(names, b" "), fields
 
 
 def _name_git_patch(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from retrieval.change.change import Change
+from retrieval.change.change import Change, FileChange
 from retrieval.change.compare import compare
 from retrieval.errors import BadInput
 from retrieval.snapshots.commit import CommitSnapshot
@@ -40,7 +40,7 @@ def change_from_git(
             "The base already holds every commit of the head, so nothing differs. "
             "To review them, choose an earlier base."
         )
-    return Change(old, new, compare(old, new), base_commit, head_commit, tuple(notes))
+    return Change(old, new, _compare(repository, old, new), base_commit, head_commit, tuple(notes))
 
 
 def _uncommitted(
@@ -55,7 +55,7 @@ def _uncommitted(
             f"A merge is unfinished. Files with conflicts, such as {min(new.unmerged)}, "
             "were read as they are on disk."
         )
-    return Change(old, new, compare(old, new), base_commit, None, tuple(notes))
+    return Change(old, new, _compare(repository, old, new), base_commit, None, tuple(notes))
 
 
 def _start_of_uncommitted(repository: GitRepository, base: str | None) -> str | None:
@@ -65,3 +65,9 @@ def _start_of_uncommitted(repository: GitRepository, base: str | None) -> str | 
         return checked_out
     base_tip = repository.resolve(base)
     return repository.merge_base(base_tip, checked_out) if checked_out else base_tip
+
+
+def _compare(repository: GitRepository, old: Snapshot, new: Snapshot) -> tuple[FileChange, ...]:
+    differing = old.entries.items() ^ new.entries.items()
+    repository.blobs.preload({entry.blob for _, entry in differing if entry.is_file})
+    return compare(old, new)

@@ -1,5 +1,6 @@
 """Turns a patch's hunks, or a whole file, into hunks with numbered lines of text."""
 
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 
 from retrieval.change.change import Hunk, Line
@@ -17,7 +18,10 @@ def numbered(
         old_number += marker != "+"
         new_number += marker != "-"
         known, number = (old_lines, old_number) if marker == "-" else (new_lines, new_number)
-        text = known[number - 1] if known and number <= len(known) else line_text(content)
+        if known and number <= len(known):
+            text = known[number - 1]
+        else:
+            text = line_text(content.removeprefix(BOM_UTF8) if number == 1 else content)
         old, new = (None if marker == "+" else old_number), (None if marker == "-" else new_number)
         lines.append(Line(marker, text, old, new))
     return Hunk(hunk.old_start, hunk.old_count, hunk.new_start, hunk.new_count, tuple(lines))
@@ -28,7 +32,7 @@ def line_text(line: bytes) -> str:
         text = line.decode()
     except UnicodeDecodeError:
         text = line.decode("latin-1")
-    return without_line_end(text.removeprefix("\ufeff"))
+    return without_line_end(text)
 
 
 def all_added(content: bytes) -> tuple[Hunk, ...]:

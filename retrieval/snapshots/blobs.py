@@ -1,27 +1,58 @@
 """Reads blobs through long-lived `git cat-file` processes, from any thread."""
 
 import os
+import re
 import select
 import subprocess
 import threading
+from collections.abc import Collection
 from contextlib import suppress
+from io import BytesIO
 
 from retrieval.snapshots.runner import TIMEOUT_SECONDS, Git, stop
 from retrieval.snapshots.snapshot import Unreadable
 
 _CHUNK_BYTES = 64 * 1024
+_WORTH_PRELOADING = 50
+_PRELOADED_BYTES = 32 * 1024 * 1024
 
 
 class Blobs:
     def __init__(self, git: Git) -> None:
+        self._git = git
         self._sizes = _CatFile(git, with_content=False)
         self._contents = _CatFile(git, with_content=True)
+        self._preloaded: dict[str, bytes] = {}
 
     def size(self, blob: str) -> int:
-        return self._sizes.ask(blob)[0]
+        content = self._preloaded.get(blob)
+        return self._sizes.ask(blob)[0] if content is None else len(content)
 
     def read(self, blob: str) -> bytes:
-        return self._contents.ask(blob)[1]
+        content = self._preloaded.get(blob)
+        return self._contents.ask(blob)[1] if content is None else content
+
+    def preload(self, blobs: Collection[str]) -> None:
+        """Holds the smallest of these in memory, in place of any that were held before.
+
+        On a busy machine, waiting for thousands of single answers takes most of a comparison.
+        """
+        if len(blobs) < _WORTH_PRELOADING:
+            return
+        listed = self._git.run("cat-file", "--batch-check", stdin="\n".join(blobs).encode()).output
+        found = re.findall(rb"^(\w+) blob (\d+)\n", listed, re.MULTILINE)
+        room, chosen = _PRELOADED_BYTES, []
+        for size, blob in sorted((int(size), blob) for blob, size in found):
+            if (room := room - size) >= 0:
+                chosen.append(blob)
+        answers = BytesIO(self._git.run("cat-file", "--batch", stdin=b"\n".join(chosen)).output)
+        preloaded = {}
+        # Whatever a damaged blob kept git from giving is asked for singly later.
+        while header := re.fullmatch(rb"(\w+) blob (\d+)\n", answers.readline()):
+            content = answers.read(int(header[2]))
+            if answers.read(1) == b"\n":
+                preloaded[header[1].decode()] = content
+        self._preloaded = preloaded
 
     def close(self) -> None:
         self._sizes.close()

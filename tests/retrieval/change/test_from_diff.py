@@ -93,6 +93,11 @@ def test_how_a_diff_was_saved_does_not_matter(sample, expected, saving, files):
     assert change_from_diff(diff, snapshot_of(files)).by_path == expected
 
 
+def test_spaces_that_pad_every_line_are_no_part_of_a_name(sample, expected):
+    diff = output(sample, "format-patch -1 --stdout").replace(b"\n", b"  \n")
+    assert change_from_diff(diff).by_path.keys() == expected.keys()
+
+
 @pytest.mark.parametrize("given_files", [BEFORE, AFTER])
 def test_either_tree_gives_both(sample, given_files):
     change = change_from_diff(output(sample, "diff HEAD~"), snapshot_of(given_files))

@@ -269,8 +269,10 @@ def test_a_huge_file_is_skipped_unread_and_only_if_it_changed(repository):
     assert str(change.by_path["huge.sql"].skip) == "too large: over 10 MiB"
 
 
-def test_a_missing_blob_fails_its_file_alone(repository):
+@pytest.mark.parametrize("others", [0, 60])
+def test_a_missing_blob_fails_its_file_alone(repository, others):
     repository.commit({"old.py": BODY, "moved.py": "m\n", "a.py": "1\n"})
+    repository.write({f"{number}.py": f"x = {number}\n" for number in range(others)})
     repository.write({"old.py": None, "moved.py": None, "here.py": "m\n", "a.py": "2\n"})
     repository.commit({"new.py": BODY + "more\n", "lost.py": "lost\n"})
     for path in ("lost.py", "here.py"):
@@ -280,3 +282,4 @@ def test_a_missing_blob_fails_its_file_alone(repository):
     assert [path for path, file in files.items() if file.failure] == ["lost.py"]
     assert (files["new.py"].old_path, files["here.py"].old_path) == ("old.py", "moved.py")
     assert edits(files["a.py"]) == ["-1 1", "+1 2"]
+    assert all(edits(files[f"{number}.py"]) == [f"+1 x = {number}"] for number in range(others))
