@@ -42,24 +42,20 @@ class Dependencies:
             if self._focus.places_in(Lines(call.span.start_line, call.span.end_line))
         ]
         calls.sort(key=lambda entry: entry[0] not in self._focus.added)
-        found = self._called(calls[:_MOST_CALLS_TRIED])
-        found = sorted(found, key=lambda entry: entry[0].path in self._codebase.changed_paths)
+        found = list(self._called(calls[:_MOST_CALLS_TRIED]))
+        found.sort(key=lambda entry: entry[0].path in self._codebase.changed_paths)
         return list(self._offer(found))
 
     def other_callees(self) -> list[Candidate]:
         """What the rest of the changed functions call, the nearest to the change first."""
-        nearby = []
+        distances = {}
         for function in self._functions:
             places = self._focus.places_in(extent(function))
-            for call in self._facts.calls:
-                if (
-                    function.span.contains(call.span)
-                    and call.span.start_line not in self._focus.added
-                ):
-                    distance = min(abs(place.start - call.span.start_line) for place in places)
-                    nearby.append((distance, call))
-        nearby.sort(key=lambda entry: entry[0])
-        calls = [(self._name_line(call), call) for _, call in nearby[:_MOST_OTHER_CALLS_TRIED]]
+            for line in set(extent(function).numbers) - self._focus.added.keys():
+                distances[line] = min(abs(place.start - line) for place in places)
+        nearby = [call for call in self._facts.calls if call.span.start_line in distances]
+        nearby.sort(key=lambda call: distances[call.span.start_line])
+        calls = [(self._name_line(call), call) for call in nearby[:_MOST_OTHER_CALLS_TRIED]]
         found = (entry for entry in self._called(calls) if not entry[0].guess)
         return list(islice(self._offer(found, spare=True), _MOST_OTHER_CALLEES))
 
@@ -98,7 +94,10 @@ class Dependencies:
 
     def _called(self, calls: Iterable[tuple[int, CallFact]]) -> Iterator[tuple[Target, str]]:
         for line, call in calls:
-            for target in self._index.callees(self._focus.path, call)[:_MOST_TARGETS_OF_A_CALL]:
+            targets = self._index.callees(self._focus.path, call)
+            # A macro with a function's name mostly just redirects to it.
+            functions = [each for each in targets if each.definition.kind != "macro"]
+            for target in (functions or targets)[:_MOST_TARGETS_OF_A_CALL]:
                 verb = "declares" if target.definition.kind == "prototype" else "defines"
                 yield target, f"{verb} {target.definition.qualified}, called on line {line}"
 

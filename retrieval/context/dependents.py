@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import chain, islice, zip_longest
 
 from retrieval.change.classify import is_test_path
+from retrieval.change.names import file_name
 from retrieval.context.candidate import Candidate, Lines
 from retrieval.context.codebase import Codebase
 from retrieval.context.focus import Focus
@@ -149,7 +150,7 @@ def _interleaved(groups: Iterable[list[Candidate]]) -> list[Candidate]:
 
 def _caller(site: CallSite, action: str, *, spare: bool = False) -> Candidate:
     span = site.call.span
-    who = site.caller.qualified if site.caller else "this file"
+    who = site.caller.qualified if site.caller else file_name(site.path)
     return Candidate(
         site.path,
         f"{who} {action}, on line {span.start_line}",

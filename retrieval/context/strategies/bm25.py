@@ -1,5 +1,6 @@
 """The `bm25` strategy: the enclosing code, then the chunks that share the change's rarest words."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from retrieval.context.candidate import Candidate, Form, Lines
@@ -12,6 +13,7 @@ from retrieval.context.strategies import file
 from retrieval.parsing.facts import CALLABLE_KINDS
 
 _MOST_CHUNKS = 8
+_MOST_OF_A_FILE = 3
 _LEAST_SHARE_OF_BEST = 0.5
 _TERMS_NAMED = 3
 
@@ -25,13 +27,19 @@ def choose(focus: Focus, codebase: Codebase) -> list[Candidate]:
 def matches(focus: Focus, codebase: Codebase, most: int) -> list[tuple[float, Candidate]]:
     """With their scores, the best first."""
 
-    def lies_elsewhere(hit: Hit) -> bool:
-        lines = hit.chunk.lines
-        return hit.path != focus.path or not (
-            focus.places_in(lines) or focus.shown.issuperset(lines.numbers)
-        )
+    taken: Counter[str] = Counter()
 
-    hits, query = codebase.search.find(focus.changed_text, focus.path, lies_elsewhere, most)
+    def is_new(hit: Hit) -> bool:
+        """A file of like tests would otherwise fill the list."""
+        lines = hit.chunk.lines
+        if hit.path == focus.path and (
+            focus.places_in(lines) or focus.shown.issuperset(lines.numbers)
+        ):
+            return False
+        taken[hit.path] += 1
+        return taken[hit.path] <= _MOST_OF_A_FILE
+
+    hits, query = codebase.search.find(focus.changed_text, focus.path, is_new, most)
     found = [(hit.score, _candidate(hit, query, codebase)) for hit in hits]
     return [(score, candidate) for score, candidate in found if candidate]
 

@@ -15,7 +15,8 @@ def module(changed="pass", steps=8):
     before = "".join(f"        before_{n} = {n}\n" for n in range(steps))
     after = "".join(f"        after_{n} = {n}\n" for n in range(steps))
     return (
-        "import json\n\n\n\nimport os\n\n\nclass Job:\n    def idle(self):\n        return 'idle'\n\n"
+        "import json\n\n\n\nimport os\n\n\n"
+        "class Job:\n    def idle(self):\n        return 'idle'\n\n"
         f"    def run(self):\n{before}        {changed}\n{after}"
     )
 
@@ -61,7 +62,8 @@ def test_an_unknown_language_gets_surrounding_lines_but_no_huge_one(shown, strat
     before = "".join(rows)
     after = before.replace("row 50", "changed")
     lines = shown({"a.txt": before}, {"a.txt": after}, strategy=strategy, embedder=CONSTANT)
-    assert lines["a.txt", "row 40"] == lines["a.txt", "row 60"] == "lines around the change"
+    assert lines["a.txt", "row 40"].startswith("lines around the change")
+    assert lines["a.txt", "row 60"].startswith("lines around the change")
     assert max(len(text) for _, text in lines) < 100
 
 

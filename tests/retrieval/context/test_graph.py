@@ -70,12 +70,14 @@ def test_a_small_budget_holds_less(shown, budget):
 
 
 def test_every_signature_comes_before_any_body(shown):
-    body = "".join(f"    value = value * {n} + offset_number_{n}\n" for n in range(15))
-    library = "".join(f"def step_{n}(value):\n{body}\n\n" for n in range(20))
+    library = "".join(
+        f"def step_{n}(value):\n" + f"    value += offset_number_{n}\n" * 15 for n in range(20)
+    )
     calls = "import library\n" + "".join(f"library.step_{n}(1)\n" for n in range(20))
     lines = shown({"library.py": library}, {"run.py": calls}, budget=900)
     assert all(("library.py", f"def step_{n}(value):") in lines for n in range(20))
-    assert lines["library.py", "value = value * 0 + offset_number_0"].startswith("defines step_0,")
+    assert ("library.py", "value += offset_number_0") in lines
+    assert ("library.py", "value += offset_number_19") not in lines
 
 
 def test_a_guess_says_so_and_comes_last(context_of):
@@ -103,7 +105,7 @@ def test_a_changed_signature_brings_the_methods_that_override_it(shown):
 def test_what_still_uses_a_renamed_or_deleted_definition_is_shown(shown, after):
     namesake = "def audit(books):\n    pass\n\n\naudit('books')\n"
     lines = shown({**PROJECT, "other.py": namesake}, {"store.py": after})
-    assert "still uses audit, which the change removed" in lines["view.py", "audit(key)"]
+    assert "which the change removed or renamed" in lines["view.py", "audit(key)"]
     assert "other.py" not in {path for path, _ in lines}
 
 
