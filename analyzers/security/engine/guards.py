@@ -4,9 +4,12 @@ from collections.abc import Hashable, Iterable
 
 from msgspec.structs import replace
 
+from analyzers.security.engine.folding import fold
 from analyzers.security.engine.state import State
 from analyzers.security.engine.values import (
+    ELEMENT,
     EVERY_RULE,
+    KEYS,
     NO_CHECKS,
     Checks,
     Label,
@@ -24,16 +27,23 @@ def checks_of(value: Value, rules: Iterable[str] = ()) -> Checks:
     """The checks that make this value safe for the rules; with none, for all."""
     if value.identity is None or not (value.taints or value.inputs):
         return NO_CHECKS
-    return frozenset((value.identity, rule) for rule in rules or (EVERY_RULE,))
+    identities = [value.identity]
+    # A parameter that may have taken its default is still the caller's value.
+    if len(value.inputs) == 1 and not value.taints:
+        identities += [place for place in value.inputs if place.is_single]
+    return frozenset((each, rule) for each in identities for rule in rules or (EVERY_RULE,))
 
 
 def equality(left: Value, right: Value) -> Value:
-    """The result of comparing two values that are not both constants."""
-    if left.constants is not None:
+    """The result of `==`, with what it proves about a side that is compared to a constant."""
+    folded = fold("==", [left, right])
+    if len(folded.constants or ()) == 1:
+        return folded
+    if left.constants is not None and (right.constants is None or len(left.constants) == 1):
         left, right = right, left
     if right.constants is None:
-        is_trusted = not right.taints and all(place.kind == "module" for place in right.inputs)
-        return Value(if_true=checks_of(left)) if is_trusted and right.inputs else Value()
+        is_fixed = not right.taints and {place.kind for place in right.inputs} == {"module"}
+        return Value(if_true=checks_of(left)) if is_fixed else Value()
     equal, unequal = checks_of(left), NO_CHECKS
     if len(right.constants) == 1:
         (other,) = right.constants
@@ -41,11 +51,12 @@ def equality(left: Value, right: Value) -> Value:
         equal |= same or NO_CHECKS
         if other in (None, True, False):
             unequal = opposite or NO_CHECKS
-    return Value(if_true=equal, if_false=unequal)
+    return Value(folded.constants, if_true=equal, if_false=unequal)
 
 
 def negation(value: Value) -> Value:
-    return Value(if_true=when_false(value), if_false=value.if_true)
+    constants = fold("not", [value]).constants
+    return Value(constants, if_true=when_false(value), if_false=value.if_true)
 
 
 def when_false(value: Value) -> Checks | None:
@@ -83,6 +94,14 @@ def as_checked(state: State, value: Value) -> Value:
     return _made_safe(value, rules) if rules else value
 
 
+def element_checks(collection: Value, keys_too: bool) -> Checks:
+    """The checks that make what iterating over the collection gives safe."""
+    if collection.identity is None:
+        return NO_CHECKS
+    keys = (ELEMENT, KEYS) if keys_too else (ELEMENT,)
+    return frozenset(((collection.identity, key), EVERY_RULE) for key in keys)
+
+
 def _by_identity(checks: Checks) -> dict[Hashable, frozenset[str]]:
     rules: dict[Hashable, frozenset[str]] = {}
     for identity, rule in checks:
@@ -101,7 +120,9 @@ def _clean(
         return value
     taints: Taints = {}
     for label, trace in value.taints.items():
-        taints = merge_taints(taints, cleared({label: trace}, origins.get(label.origin, frozenset())))
+        taints = merge_taints(
+            taints, cleared({label: trace}, origins.get(label.origin, frozenset()))
+        )
     return replace(value, taints=taints)
 
 

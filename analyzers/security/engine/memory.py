@@ -9,6 +9,7 @@ from analyzers.security.engine.values import (
     ANY,
     DEEP,
     ELEMENT,
+    EVERY_RULE,
     KEYS,
     NOTHING,
     UNKNOWN,
@@ -115,7 +116,9 @@ def _unnamed(base: Value, place: Place, cell: Cell, key: Key) -> Value:
 
 def _dereferenced(state: State, base: Value) -> Value:
     """A field of a pointer to a variable is that variable's field."""
-    pointers = [place for place in base.objects if state.cells.get(place, UNWRITTEN).shape == "pointer"]
+    pointers = [
+        place for place in base.objects if state.cells.get(place, UNWRITTEN).shape == "pointer"
+    ]
     if not pointers:
         return base
     others = tuple(place for place in base.objects if place not in pointers)
@@ -125,16 +128,24 @@ def _dereferenced(state: State, base: Value) -> Value:
 
 def store(state: State, base: Value, key: Key, value: Value, certain: bool = True) -> None:
     """Replaces the field if `base` is one known object; otherwise it may keep its old value."""
+    _forget_checks(state, base)
     if key != POINTEE:
         base = _dereferenced(state, base)
     places = base.places
     for place in places:
         cell = state.cells.get(place, UNWRITTEN)
         wanted = _position(cell, key, iterate_keys=False)
+        if cell.length is not None and wanted not in cell.fields:
+            grows = (
+                wanted == cell.length and cell.length < MAX_FIELDS and certain and len(places) == 1
+            )
+            cell = replace(cell, length=cell.length + 1 if grows else None)
         if wanted in WILDCARDS:
             fields = {name: join(old, value) for name, old in cell.fields.items()}
             put(state, place, replace(cell, fields=fields, rest=join(cell.rest, value)))
-        elif wanted not in cell.fields and len(cell.fields) >= MAX_FIELDS and cell.shape != "opaque":
+        elif (
+            wanted not in cell.fields and len(cell.fields) >= MAX_FIELDS and cell.shape != "opaque"
+        ):
             put(state, place, replace(cell, rest=join(cell.rest, value)))
         else:
             stored = value
@@ -159,9 +170,16 @@ def add_keys(state: State, base: Value, keys: Value) -> None:
 
 def add(state: State, base: Value, value: Value) -> None:
     """Puts a value somewhere in an object, without replacing anything."""
+    _forget_checks(state, base)
     for place in _dereferenced(state, base).places:
         cell = state.cells.get(place, UNWRITTEN)
         put(state, place, replace(cell, rest=join(cell.rest, value), length=None))
+
+
+def _forget_checks(state: State, base: Value) -> None:
+    """What was found about all the elements need not hold for a new one."""
+    if state.checked:
+        state.checked -= {((base.identity, key), EVERY_RULE) for key in (ELEMENT, KEYS)}
 
 
 def fill(state: State, base: Value, value: Value) -> None:
@@ -217,10 +235,8 @@ def known_items(state: State, value: Value) -> list[Value] | None:
 def duplicate(state: State, value: Value, place: Place) -> Value:
     """A separate object with the same fields."""
     if not any(original in state.cells for original in value.places):
-        if not value.inputs:
-            return replace(value, objects=(place,)) if value.objects else value
         # The copy of an input still reads from it, but a second place keeps writes from replacing.
-        return replace(value, objects=(place,))
+        return replace(value, objects=(place,)) if value.places else value
     cells = [state.cells.get(original, UNWRITTEN) for original in value.places]
     if len(cells) == 1 and not value.inputs:
         state.cells[place] = cells[0]

@@ -22,6 +22,8 @@ DEEP = "\0deep"
 """As a key: everything below the longest access path that is followed."""
 WILDCARDS = frozenset({ANY, KEYS, ELEMENT, DEEP})
 EVERY_RULE = "*"
+ABSENT = "\0absent"
+"""The constant in a parameter that was given no argument."""
 
 MAX_PATH = 4
 MAX_CONSTANTS = 16
@@ -119,7 +121,13 @@ class Code(NamedTuple):
     owner: Class | None = None
 
 
-Name = Library | Namespace | Class | Code
+class Pattern(NamedTuple):
+    """A compiled regular expression."""
+
+    text: str
+
+
+Name = Library | Namespace | Class | Code | Pattern
 Checks = frozenset[tuple[Hashable, str]]
 """Pairs of a value's identity and a rule for which it was found safe."""
 NO_CHECKS: Checks = frozenset()

@@ -15,10 +15,13 @@ Confidence = Annotated[float, Meta(gt=0, le=1)]
 Slot = Annotated[int, Meta(ge=0)] | Annotated[str, Meta(pattern=r"^\w+$")]
 """A part of a call: a position, a keyword, `receiver`, `arguments` (all) or `result`."""
 
+Conditions = dict[str, Names]
+"""Each of these arguments, by position or keyword, must be one of the names given for it."""
+
 OperationName = Literal[
     "append", "extend", "insert", "get", "put", "put_if_absent", "remove", "clear", "merge",
     "keys", "values", "items", "make_list", "make_map", "zip", "enumerate", "copy", "element",
-    "get_field", "set_field", "same", "parent", "join", "format",
+    "same", "truth", "apply", "pattern", "join", "format",
     "length", "lower", "upper", "strip", "char_at", "substring", "equals", "contains",
 ]  # fmt: skip
 
@@ -65,8 +68,7 @@ class Sanitizer(_Table, frozen=True):
 
     names: Names
     rules: tuple[str, ...] = ()
-    when: dict[str, Names] = {}
-    """Only if each of these keyword arguments is one of the names given for it."""
+    when: Conditions = {}
 
 
 class Validator(_Table, frozen=True):
@@ -76,6 +78,12 @@ class Validator(_Table, frozen=True):
     value: Slot = 0
     passes: Literal["true", "false", "returning"] = "true"
     rules: tuple[str, ...] = ()
+    when: Conditions = {}
+    pattern: Slot | None = None
+    """Holds a regular expression, which must admit only word characters and `punctuation`."""
+    punctuation: str = ""
+    anchored: Literal["both", "start", "none"] = "both"
+    """The ends of the text to which the function itself ties the pattern."""
 
 
 class Propagator(_Table, frozen=True):
@@ -116,7 +124,9 @@ class Conventions(_Table, frozen=True):
     vague_types: tuple[Name, ...] = ()
     """Declared types that say nothing about a value."""
     harmless_types: tuple[Name, ...] = ()
-    """Types whose values cannot carry an attack, where the language enforces them."""
+    """A value that is converted to one of these types cannot carry an attack."""
+    yielders: tuple[Name, ...] = ()
+    """Annotations of generators whose callers get the yielded value itself."""
     shared: tuple[Name, ...] = ()
     """Library objects in whose fields a program keeps its own data."""
     maps_iterate_over_keys: bool = False

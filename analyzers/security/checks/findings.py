@@ -1,0 +1,128 @@
+"""Puts a flow into words: its steps, its identity and its finding."""
+
+import hashlib
+import re
+
+from analyzers.report import Evidence, Finding
+from analyzers.security.checks.anchoring import Anchor
+from analyzers.security.engine.program import Program
+from analyzers.security.engine.search import Found
+from analyzers.security.engine.values import Hop
+from analyzers.security.flow import Flow, Step
+from analyzers.security.specs.schema import Rule
+from retrieval.parsing.form import Call
+
+SOURCE = "taint"
+_MAX_QUOTE = 70
+
+
+def flow_of(program: Program, found: Found, rule: Rule) -> Flow:
+    steps: list[Step] = []
+    for hop in found.trace:
+        if hop.kind == "assign":
+            continue
+        step = Step(hop.function.path, hop.span, _note(program, found, rule, hop))
+        if not steps or step != steps[-1]:
+            steps.append(step)
+    sink = found.sink
+    return Flow(
+        rule=rule.id,
+        cwe=rule.cwe,
+        steps=tuple(steps),
+        sink=(sink.function.path, sink.span),
+        argument=sink.argument,
+        sink_name=sink.name,
+        symbol=program.function(sink.function).name,
+        confidence=found.confidence,
+    )
+
+
+def finding_of(
+    program: Program, found: Found, flow: Flow, rule: Rule, anchor: Anchor, first_path: str
+) -> Finding:
+    """`first_path` is the name that the sink's file had in the base."""
+    source, sink = found.trace[0], found.trace[-1]
+    opening = (
+        f"{_quote(program.text(source.function.path, source.span))} is {found.origin.label}, "
+        f"and it reaches {_callee(program, sink)} in {sink.function.path}:{sink.span.start_line}."
+    )
+    return Finding(
+        fingerprint=_fingerprint(program, found, first_path),
+        path=anchor.path,
+        start_line=anchor.start_line,
+        end_line=anchor.end_line,
+        category="security",
+        severity=rule.severity,
+        confidence=flow.confidence,
+        cwe=rule.cwe,
+        rule=rule.id,
+        source=SOURCE,
+        title=rule.title,
+        explanation=" ".join([opening, rule.cause, rule.consequence, rule.habit]),
+        evidence=tuple(
+            Evidence(
+                path=step.path,
+                start_line=step.span.start_line,
+                end_line=step.span.end_line,
+                note=step.note,
+            )
+            for step in flow.steps
+        ),
+    )
+
+
+def _note(program: Program, found: Found, rule: Rule, hop: Hop) -> str:
+    code = program.text(hop.function.path, hop.span)
+    match hop.kind:
+        case "source":
+            return f"{_quote(code)} is {found.origin.label}."
+        case "call":
+            return f"It is passed to {_quote(hop.detail)}."
+        case "guess":
+            return f"It is passed to {_quote(hop.detail)}, the only method that fits this call."
+        case "return":
+            return f"{_quote(program.function(hop.function).name)} returns it."
+        case "store":
+            return f"It is stored in {_quote(code.partition('=')[0])}."
+        case "build":
+            return f"It is joined into the {rule.subject}: {_quote(code)}."
+    note = f"{_callee(program, hop)} takes it as the {rule.subject}."
+    if found.sink.name.startswith("*."):
+        return f"{note} The receiver's type is not known, so this rests on the method's name."
+    return note
+
+
+def _callee(program: Program, hop: Hop) -> str:
+    """The call without its arguments."""
+    code = program.text(hop.function.path, hop.span)
+    name = re.escape(hop.detail.rpartition(".")[2])
+    called = re.match(rf"(?s)(.*?\b{name})\s*\(", code)
+    return _quote(called[1] if called else code.partition("(")[0])
+
+
+def _quote(code: str) -> str:
+    text = " ".join(code.replace("`", "'").split())
+    return f"`{text if len(text) <= _MAX_QUOTE else text[: _MAX_QUOTE - 3] + '...'}`"
+
+
+def _fingerprint(program: Program, found: Found, path: str) -> str:
+    sink = found.sink
+    symbol = program.function(sink.function).name
+    wanted = _normalised(program.text(sink.function.path, sink.span))
+    earlier = {
+        instruction.span
+        for function in program.functions(sink.function.path)
+        if program.function(function).name == symbol
+        for block in program.function(function).blocks
+        for instruction in block.instructions
+        if isinstance(instruction, Call)
+        and instruction.span < sink.span
+        and _normalised(program.text(function.path, instruction.span)) == wanted
+    }
+    identity = "\0".join([sink.rule, path, symbol, wanted, str(len(earlier))])
+    return hashlib.sha256(identity.encode(errors="backslashreplace")).hexdigest()[:32]
+
+
+def _normalised(code: str) -> str:
+    """Without what a formatter changes: spaces, the kind of quotes, and final commas."""
+    return re.sub(r",(?=[)\]}])", "", "".join(code.split()).replace("'", '"'))

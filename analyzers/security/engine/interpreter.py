@@ -1,0 +1,321 @@
+"""The taint domain: runs one function's blocks for the solver, and gathers its summary."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from analyzers.security.engine import calls, entries, guards, memory, operators, reading
+from analyzers.security.engine.arguments import Given, Site
+from analyzers.security.engine.frame import Frame, site_name
+from analyzers.security.engine.operators import THROWN
+from analyzers.security.engine.solver import solve
+from analyzers.security.engine.state import Cell, State, join_states
+from analyzers.security.engine.values import (
+    ANY,
+    NOTHING,
+    UNKNOWN,
+    Checks,
+    Class,
+    Code,
+    FunctionId,
+    Hop,
+    Namespace,
+    Origin,
+    Place,
+    Value,
+    constant,
+    followed_by,
+    input_value,
+    join,
+)
+from retrieval.parsing import form
+from retrieval.parsing.span import Span
+
+_RESULT = "<result>"
+_Edges = Iterator[tuple[int, State]]
+
+
+def interpret(frame: Frame) -> None:
+    """Fills in `frame.summary`."""
+    _Interpreter(frame).summarise()
+
+
+class _Interpreter:
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
+        self._usage = frame.program.usage(frame.identifier)
+        self._shared = frame.program.shared_variables(frame.identifier)
+        self._returns: dict[int, State] = {}
+        self._throws: dict[int, State] = {}
+
+    def summarise(self) -> None:
+        frame, summary = self._frame, self._frame.summary
+        frame.spend(1)
+        values = entries.parameter_values(frame)
+        for parameter, value in zip(frame.function.parameters, values, strict=True):
+            self._set(parameter.name, value)
+        solve(frame.function, self, frame.state)
+        ends = list((self._returns or self._throws).values())
+        if not ends:
+            return
+        end = ends[0]
+        for other in ends[1:]:
+            end = join_states(end, other, _RESULT)
+        result = end.variables.get(_RESULT, NOTHING)
+        if result is not NOTHING:
+            summary.result = replace(
+                result, if_true=_exported(result.if_true), if_false=_exported(result.if_false)
+            )
+        summary.checked = _exported(end.checked) or frozenset()
+        summary.cells = _escaping(end, result)
+
+    def join(self, block: int, left: State, right: State, widen: bool) -> State:
+        self._frame.spend(left.size // 16)
+        return join_states(left, right, block, widen)
+
+    def run(self, block: int, state: State) -> _Edges:
+        frame = self._frame
+        code = frame.function.blocks[block]
+        frame.spend(1 + len(code.instructions) + state.size // 64)
+        frame.state, frame.thrown = state.copy(), NOTHING
+        failing = [state]
+        returns = True
+        for instruction in code.instructions:
+            if code.handler is not None and isinstance(instruction, form.Call):
+                frame.spend(frame.state.size // 16)
+                failing.append(frame.state.copy())
+            if not self._execute(instruction):
+                returns = False
+                break
+        if returns and isinstance(code.exit, form.Throw):
+            thrown = self._get(code.exit.value) if code.exit.value else UNKNOWN
+            frame.thrown = join(frame.thrown, thrown)
+            returns = False
+        yield from self._fail(block, code, failing, returns)
+        if returns:
+            yield from self._leave(block, code.exit)
+
+    def _fail(self, block: int, code: form.Block, failing: list[State], returns: bool) -> _Edges:
+        frame = self._frame
+        if code.handler is None:
+            if frame.thrown is not NOTHING:
+                escaping = Value(taints=frame.contents(frame.thrown))
+                frame.summary.thrown = join(frame.summary.thrown, escaping)
+            if not returns:
+                self._throws[block] = State({}, frame.state.cells, frame.state.checked)
+            return
+        thrown = join(frame.thrown, UNKNOWN)
+        for state in [*failing, frame.state]:
+            yield code.handler, self._trimmed(state, {THROWN: thrown})
+
+    def _leave(self, block: int, exit_: form.Exit) -> _Edges:
+        frame = self._frame
+        if isinstance(exit_, form.Jump):
+            yield exit_.block, self._trimmed(frame.state, {})
+        elif isinstance(exit_, form.Return):
+            value = self._get(exit_.value) if exit_.value else constant(None)
+            value = followed_by(value, (Hop("return", frame.identifier, exit_.span),))
+            value = replace(value, if_false=guards.when_false(value))
+            self._returns[block] = State({_RESULT: value}, frame.state.cells, frame.state.checked)
+        elif isinstance(exit_, form.Branch):
+            condition = self._get(exit_.condition)
+            frame.ask_value(condition)
+            if condition.if_true is not None:
+                known = replace(condition, if_false=None)
+                yield exit_.if_true, self._assuming(exit_.condition, known, condition.if_true)
+            if (checks := guards.when_false(condition)) is not None:
+                known = replace(condition, if_true=None)
+                yield exit_.if_false, self._assuming(exit_.condition, known, checks)
+
+    def _assuming(self, variable: str, condition: Value, checks: Checks) -> State:
+        # A named variable may hold a list that is filled later, so its truth is not kept.
+        keeps_truth = _is_temporary(variable) and variable in self._usage.lasting
+        state = self._trimmed(self._frame.state, {variable: condition} if keeps_truth else {})
+        if checks:
+            self._frame.spend(state.size // 8)
+            guards.assume(state, checks)
+        return state
+
+    def _trimmed(self, state: State, added: dict[str, Value]) -> State:
+        """A copy without the variables that no later block reads."""
+        lasting = self._usage.lasting
+        variables = {name: value for name, value in state.variables.items() if name in lasting}
+        return State(variables | added, dict(state.cells), state.checked)
+
+    def _execute(self, instruction: form.Instruction) -> bool:
+        """Whether execution goes on after it."""
+        if isinstance(instruction, form.Store):
+            self._store(instruction)
+            return True
+        value = self._evaluate(instruction)
+        if value is NOTHING:
+            return False
+        target = instruction.target
+        if value.identity is None and (value.taints or value.inputs):
+            value = replace(value, identity=site_name(target, instruction.span))
+        if not _is_temporary(target):
+            value = followed_by(value, (Hop("assign", self._frame.identifier, instruction.span),))
+            value = self._typed(target, value)
+        self._set(target, value)
+        return True
+
+    def _typed(self, variable: str, value: Value) -> Value:
+        frame = self._frame
+        declared = frame.function.types.get(variable)
+        if declared is None or value.constants is not None:
+            return value
+        if any(name != reading.FOREIGN for name in value.names):
+            return value
+        return replace(value, names=reading.declared_type(frame, frame.identifier, declared))
+
+    def _evaluate(self, instruction: form.Instruction) -> Value:
+        frame = self._frame
+        match instruction:
+            case form.Assign():
+                return self._get(instruction.source)
+            case form.Constant(value=form.FunctionReference(position)):
+                return Value(names=(Code(FunctionId(frame.identifier.path, position)),))
+            case form.Constant(value=str() | int() | float() | None as value):
+                return constant(value)
+            case form.Load():
+                return self._load(instruction)
+            case form.Call():
+                return self._call(instruction)
+            case form.BuildString():
+                parts = [
+                    constant(part) if isinstance(part, str) else self._get(part.name)
+                    for part in instruction.parts
+                ]
+                extends = bool(parts) and not isinstance(instruction.parts[0], str)
+                return operators.build_string(frame, instruction.span, parts, extends)
+            case form.Operator(name="address"):
+                return self._address(instruction.operands[0])
+        assert isinstance(instruction, form.Operator)
+        return operators.evaluate(frame, instruction, [*map(self._get, instruction.operands)])
+
+    def _get(self, variable: str) -> Value:
+        frame = self._frame
+        if variable in self._shared:
+            holder = input_value(self._shared[variable])
+            value = reading.read(frame, holder, variable, frame.function.span)
+            return self._typed(variable, value)
+        if variable in self._usage.addressed:
+            return frame.load(self._address(variable), form.POINTEE)
+        return frame.state.variables.get(variable, UNKNOWN)
+
+    def _set(self, variable: str, value: Value) -> None:
+        state = self._frame.state
+        if variable in self._shared:
+            memory.store(state, input_value(self._shared[variable]), variable, value)
+        elif variable in self._usage.addressed:
+            state.cells[Place("object", (f"&{variable}",))] = Cell("pointer", {form.POINTEE: value})
+        else:
+            state.variables[variable] = value
+
+    def _address(self, variable: str) -> Value:
+        """A variable whose address is taken lives in memory."""
+        place = Place("object", (f"&{variable}",))
+        cells = self._frame.state.cells
+        if variable in self._shared:
+            cells[place] = Cell("pointer", {form.POINTEE: self._get(variable)})
+        cells.setdefault(place, Cell("pointer", {form.POINTEE: UNKNOWN}))
+        return Value(objects=(place,))
+
+    def _namespace(self, name: str, span: Span) -> Namespace:
+        return self._frame.program.namespace(self._frame.identifier, name, span)
+
+    def _key(self, key: form.Field | form.Variable) -> Value:
+        if isinstance(key, form.Field):
+            return constant(key.name)
+        value = self._get(key.name)
+        self._frame.ask_value(value)
+        return value
+
+    def _load(self, load: form.Load) -> Value:
+        frame = self._frame
+        if load.base == form.GLOBALS and isinstance(load.key, form.Field):
+            return reading.read_global(frame, self._namespace(load.key.name, load.span), load.span)
+        base, key = self._get(load.base), self._key(load.key)
+        wanted = memory.key_of(key)
+        value = reading.read(frame, base, wanted, load.span)
+        if wanted == ANY and base.identity is not None and key.identity is not None:
+            value = guards.as_checked(
+                frame.state, replace(value, identity=(base.identity, key.identity))
+            )
+        if not value.names:
+            return value
+        return calls.with_getters(frame, Site(load.span, site_name(load.target, load.span)), value)
+
+    def _store(self, store: form.Store) -> None:
+        frame = self._frame
+        is_field = isinstance(store.key, form.Field)
+        hop = Hop("store" if is_field else "assign", frame.identifier, store.span)
+        value = followed_by(self._get(store.value), (hop,))
+        base = self._get(store.base)
+        if isinstance(store.key, form.Field):
+            modules = [name for name in base.names if isinstance(name, Namespace)]
+            names = [each._replace(parts=(*each.parts, store.key.name)) for each in modules]
+            if store.base == form.GLOBALS:
+                names = [self._namespace(store.key.name, store.span)]
+            for name in names:
+                self._store_global(name, value)
+        memory.store_computed(frame.state, base, self._key(store.key), value)
+
+    def _store_global(self, name: Namespace, value: Value) -> None:
+        for meaning, rest in self._frame.program.meanings(name):
+            place = meaning if isinstance(meaning, Place) else None
+            if isinstance(meaning, Class):
+                place = self._frame.program.class_place(meaning)
+            if place is not None and not rest:
+                holder = input_value(place.prefix(len(place.path) - 1))
+                memory.store(self._frame.state, holder, place.path[-1], value)
+
+    def _call(self, call: form.Call) -> Value:
+        frame = self._frame
+        is_unused = _is_temporary(call.target) and call.target not in self._usage.read
+        if frame.mode == "surface" and is_unused:
+            return UNKNOWN
+        positional, keywords, spreads = [], {}, []
+        for argument in call.arguments:
+            given = Given(self._get(argument.value), argument.span)
+            if argument.keyword is not None:
+                keywords[argument.keyword] = given
+            elif argument.spread or spreads:
+                spreads.append(given if argument.spread else self._as_spread(given))
+            else:
+                positional.append(given)
+        site = Site(
+            call.span, site_name(call.target, call.span), None, positional, keywords, spreads
+        )
+        if call.name is None:
+            return calls.call_value(frame, site, self._get(call.base))
+        if call.base == form.GLOBALS:
+            callee = reading.read_global(frame, self._namespace(call.name, call.span), call.span)
+            return calls.call_value(frame, site, callee)
+        return calls.call_member(frame, site, self._get(call.base), call.name)
+
+    def _as_spread(self, given: Given) -> Given:
+        """After a spread, an argument's position is not known."""
+        return Given(Value(taints=self._frame.contents(given.value)), given.span)
+
+
+def _is_temporary(variable: str) -> bool:
+    return variable.startswith("%")
+
+
+def _exported(checks: Checks | None) -> Checks | None:
+    """The checks that mean something to a caller."""
+    if not checks:
+        return checks
+    return frozenset(check for check in checks if isinstance(check[0], Place | Origin))
+
+
+def _escaping(state: State, result: Value) -> dict[Place, Cell]:
+    cells = {}
+    pending = [place for place in state.cells if place.kind != "object"] + list(result.objects)
+    for place in pending:
+        if place in state.cells and place not in cells:
+            cell = cells[place] = state.cells[place]
+            for value in (*cell.fields.values(), cell.rest, cell.keys):
+                pending += value.objects
+    return cells

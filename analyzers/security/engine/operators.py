@@ -1,0 +1,175 @@
+"""The form's operators and string building, on abstract values."""
+
+from msgspec.structs import replace
+
+from analyzers.security.engine import guards, memory, operations, reading
+from analyzers.security.engine.folding import fold
+from analyzers.security.engine.frame import Frame, site_name
+from analyzers.security.engine.state import UNWRITTEN, Cell
+from analyzers.security.engine.usage import last_element
+from analyzers.security.engine.values import (
+    ABSENT,
+    ANY,
+    ELEMENT,
+    KEYS,
+    NOTHING,
+    UNKNOWN,
+    Key,
+    Value,
+    constant,
+    join,
+    join_all,
+)
+from retrieval.parsing.form import Operator
+from retrieval.parsing.span import Span
+
+THROWN = "<thrown>"
+"""The variable that holds the exception on the way to a handler."""
+
+_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "in", "not"})
+
+
+def evaluate(frame: Frame, operator: Operator, operands: list[Value]) -> Value:
+    if operator.name in _COMPARISONS:
+        return _compare(frame, operator.name, operands)
+    if operator.name in ("list", "map", "object", "copy", "slice"):
+        return _make(frame, operator, operands)
+    match operator.name:
+        case "element":
+            return _element(frame, operator, operands[0])
+        case "key":
+            return reading.read(frame, operands[0], KEYS, operator.span)
+        case "more":
+            return _more(frame, operator.operands[0], operands[0])
+        case "absent":
+            constants = operands[0].constants
+            return constant(*{each == ABSENT for each in constants}) if constants else UNKNOWN
+        case "instance":
+            is_harmless = (
+                frame.function.types.get(operator.operands[0]) in frame.catalog.harmless_types
+            )
+            return Value(if_true=guards.checks_of(operands[0])) if is_harmless else UNKNOWN
+        case "cast":
+            return _cast(frame, operator, operands[0])
+        case "caught":
+            return frame.state.variables.get(THROWN, UNKNOWN)
+    return _arithmetic(frame, operator, operands)
+
+
+def build_string(frame: Frame, span: Span, parts: list[Value], starts_with_value: bool) -> Value:
+    taints = frame.built(span, parts, extends_first=starts_with_value)
+    return replace(fold("concatenate", parts), taints=taints)
+
+
+def _element(frame: Frame, operator: Operator, collection: Value) -> Value:
+    element = reading.read(frame, collection, ELEMENT, operator.span)
+    element = replace(element, identity=site_name(operator.target, operator.span))
+    frame.state.variables[last_element(operator.operands[0])] = element
+    return element
+
+
+def _more(frame: Frame, variable: str, collection: Value) -> Value:
+    """A loop that ends every round with its element checked has checked the whole collection."""
+    name = last_element(variable)
+    is_tracked = name in frame.program.usage(frame.identifier).lasting
+    if not is_tracked or frame.contents(frame.state.variables.get(name, UNKNOWN)):
+        return UNKNOWN
+    return Value(if_false=guards.element_checks(collection, frame.catalog.maps_iterate_over_keys))
+
+
+def _compare(frame: Frame, name: str, operands: list[Value]) -> Value:
+    if name == "not":
+        frame.ask_value(operands[0])
+        return guards.negation(operands[0])
+    left, right = operands
+    if name == "in":
+        return operations.membership(frame, left, right)
+    if right.constants is not None:
+        frame.ask_value(left)
+    elif left.constants is not None:
+        frame.ask_value(right)
+    if name not in ("==", "!="):
+        return fold(name, operands)
+    equal = guards.equality(left, right)
+    return equal if name == "==" else guards.negation(equal)
+
+
+def _make(frame: Frame, operator: Operator, operands: list[Value]) -> Value:
+    state, place = frame.state, frame.place(operator.target, operator.span)
+    match operator.name:
+        case "list":
+            return memory.allocate(state, place, memory.list_cell(operands))
+        case "map":
+            return memory.allocate(state, place, _map_cell(operands))
+        case "object":
+            made = memory.allocate(state, place, Cell("record"))
+            declared = frame.function.types.get(operator.target)
+            names = reading.declared_type(frame, frame.identifier, declared) if declared else ()
+            return replace(made, names=names)
+        case "copy":
+            return memory.duplicate(state, operands[0], place)
+    return _slice(frame, operator, operands)
+
+
+def _map_cell(operands: list[Value]) -> Cell:
+    fields: dict[Key, Value] = {}
+    rest = keys = NOTHING
+    for key, value in zip(operands[::2], operands[1::2], strict=True):
+        wanted = memory.key_of(key)
+        if wanted == ANY or len(fields) >= memory.MAX_FIELDS:
+            rest, keys = join(rest, value), join(keys, key)
+        else:
+            fields[wanted] = value
+    return Cell("map", fields, rest, keys)
+
+
+def _slice(frame: Frame, operator: Operator, operands: list[Value]) -> Value:
+    whole, place = operands[0], frame.place(operator.target, operator.span)
+    if whole.constants is not None:
+        return replace(fold("substring", operands), taints=frame.contents(whole))
+    items = memory.known_items(frame.state, whole)
+    bounds = [memory.key_of(bound) for bound in operands[1:]]
+    if items is not None and len(bounds) == 2 and all(isinstance(b, int | None) for b in bounds):
+        return memory.allocate(frame.state, place, memory.list_cell(items[slice(*bounds)]))
+    if _is_list(frame, whole):
+        return memory.allocate(frame.state, place, Cell("list", rest=frame.load(whole, ANY)))
+    # A slice may share its storage with the whole, so writes through it must still arrive.
+    return Value(objects=whole.objects, taints=frame.contents(whole))
+
+
+def _is_list(frame: Frame, value: Value) -> bool:
+    return any(frame.state.cells.get(place, UNWRITTEN).shape == "list" for place in value.objects)
+
+
+def _cast(frame: Frame, operator: Operator, value: Value) -> Value:
+    declared = frame.function.types.get(operator.target)
+    if declared in frame.catalog.harmless_types:
+        return UNKNOWN
+    if declared is None or value.constants is not None:
+        return value
+    return replace(value, names=reading.declared_type(frame, frame.identifier, declared))
+
+
+def _arithmetic(frame: Frame, operator: Operator, operands: list[Value]) -> Value:
+    if operator.name in ("+", "*") and any(_is_list(frame, each) for each in operands):
+        joined = [each for each in operands if operator.name == "+" or _is_list(frame, each)]
+        cell = Cell("list", rest=join_all(frame.load(each, ANY) for each in joined))
+        return memory.allocate(frame.state, frame.place(operator.target, operator.span), cell)
+    folded = fold(operator.name, operands)
+    if operator.name in ("+", "%"):
+        taints = frame.built(operator.span, operands, extends_first=operator.name == "+")
+    elif operator.name == "*" and any(_is_text(each) for each in operands):
+        taints = frame.contents(*filter(_is_text, operands))
+    else:
+        taints = frame.contents(*operands)
+    if folded is not UNKNOWN:
+        return replace(folded, taints=taints)
+    # The result may be a buffer that is filled later, or a pointer into one.
+    objects = operands[0].objects if operator.name in ("+", "-") else ()
+    if operator.name == "unknown":
+        objects = (frame.place(operator.target, operator.span),)
+    return Value(objects=objects, taints=taints)
+
+
+def _is_text(value: Value) -> bool:
+    return bool(value.constants) and all(isinstance(each, str) for each in value.constants or ())

@@ -1,0 +1,124 @@
+"""Computes summaries on demand, keeps them, and settles those of recursive functions."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from analyzers.security.engine.frame import BudgetSpent, Frame
+from analyzers.security.engine.program import Program
+from analyzers.security.engine.summary import Context, Summary
+from analyzers.security.engine.values import FunctionId
+
+TOTAL_STEPS = 3_000_000
+_MAX_DEPTH = 24
+_MAX_ROUNDS = 8
+_MAX_CONTEXTS = 24
+_MAX_CONSTANT_CONTEXTS = 8
+
+Run = tuple[FunctionId, Context]
+
+
+class Summaries:
+    def __init__(self, program: Program, interpret: Callable[[Frame], None]) -> None:
+        self.program = program
+        self.steps_left = TOTAL_STEPS
+        self.limits: dict[str, str] = {}
+        self.finished: dict[Run, Summary] = {}
+        self.dependencies: dict[FunctionId, dict[FunctionId, None]] = {}
+        self.called: set[FunctionId] = set()
+        self._interpret = interpret
+        self._contexts: Counter[FunctionId] = Counter()
+        self._admitted: set[Run] = set()
+        self._stack: dict[Run, int] = {}
+        self._lowest: list[int] = []
+        """For each run on the stack, the depth of the lowest unfinished run that it relied on."""
+        self._estimates: dict[Run, Summary] = {}
+        self._this_round: dict[Run, int] = {}
+        self._revised: list[Run] = []
+
+    def depend(self, user: FunctionId, used: FunctionId) -> None:
+        self.dependencies.setdefault(user, {})[used] = None
+
+    def limit(self, function: FunctionId, reason: str) -> None:
+        name = self.program.function(function).name
+        subject = f"`{name}`" if name else "the top-level code"
+        self.limits.setdefault(function.path, f"{subject} was not fully analysed: {reason}")
+
+    def admits(self, function: FunctionId, context: Context) -> bool:
+        """Whether the function may be analysed once more, with what one caller knows."""
+        if (function, context) not in self._admitted:
+            has_constants = any(known.constants is not None for _, known in context.known)
+            most = _MAX_CONSTANT_CONTEXTS if has_constants else _MAX_CONTEXTS
+            if self._contexts[function] >= most:
+                return False
+            self._contexts[function] += 1
+            self._admitted.add((function, context))
+        return True
+
+    def alone(self, function: FunctionId) -> Summary:
+        """The summary when nothing is known about the caller."""
+        is_closure = bool(self.program.function(function).captures)
+        return self.get(function, Context("alone" if is_closure else "called"))
+
+    def get(self, function: FunctionId, context: Context) -> Summary:
+        run = (function, context)
+        if run in self.finished:
+            return self.finished[run]
+        relied_on = self._stack.get(run, self._this_round.get(run))
+        if relied_on is not None:
+            self._lowest[-1] = min(self._lowest[-1], relied_on)
+            return self._estimates.setdefault(run, Summary())
+        if len(self._stack) >= _MAX_DEPTH:
+            self.limit(function, f"it lies more than {_MAX_DEPTH} calls deep")
+            return Summary(complete=False)
+        return self._settle(run)
+
+    def _settle(self, run: Run) -> Summary:
+        """Only the first function of a cycle repeats. The others are run again with it."""
+        depth = len(self._stack)
+        members_from, revised_from = len(self._this_round), len(self._revised)
+        for _ in range(_MAX_ROUNDS):
+            self._end_round(members_from)
+            del self._revised[revised_from:]
+            summary, lowest = self._run(run, depth)
+            if lowest > depth:
+                self.finished[run] = summary
+                return summary
+            estimate = self._estimates.get(run)
+            if estimate is not None and estimate.outline() != summary.outline():
+                self._revised.append(run)
+            self._estimates[run] = summary
+            if lowest < depth:
+                self._join_cycle(run, lowest, members_from)
+                return summary
+            if len(self._revised) == revised_from:
+                break
+        else:
+            self.limit(run[0], "its recursion did not settle")
+        del self._revised[revised_from:]
+        for member in [*self._end_round(members_from), run]:
+            self.finished[member] = self._estimates.pop(member)
+        return summary
+
+    def _join_cycle(self, run: Run, lowest: int, members_from: int) -> None:
+        self._lowest[-1] = min(self._lowest[-1], lowest)
+        for member in [*list(self._this_round)[members_from:], run]:
+            self._this_round[member] = lowest
+
+    def _end_round(self, members_from: int) -> list[Run]:
+        members = list(self._this_round)[members_from:]
+        for member in members:
+            del self._this_round[member]
+        return members
+
+    def _run(self, run: Run, depth: int) -> tuple[Summary, int]:
+        frame = Frame(self, *run)
+        self._stack[run] = depth
+        self._lowest.append(depth + 1)
+        try:
+            self._interpret(frame)
+        except BudgetSpent:
+            is_spent = self.steps_left < 0
+            self.limit(run[0], "the analysis budget is spent" if is_spent else "it is too complex")
+            frame.summary.complete = False
+        del self._stack[run]
+        return frame.summary, self._lowest.pop()

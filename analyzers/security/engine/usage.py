@@ -1,0 +1,81 @@
+"""What a function's instructions read and write, gathered once and without running it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from retrieval.parsing import form
+
+
+@dataclass
+class Usage:
+    read: set[str] = field(default_factory=set)
+    """Variables."""
+    lasting: set[str] = field(default_factory=set)
+    """The variables whose value a block takes from an earlier one."""
+    addressed: set[str] = field(default_factory=set)
+    defaulted: set[str] = field(default_factory=set)
+    mentions: set[str] = field(default_factory=set)
+    """The names of the fields, globals and callees that it uses."""
+    stores: Counter[str] = field(default_factory=Counter)
+    """How often it assigns to each field or global."""
+    global_stores: set[str] = field(default_factory=set)
+
+
+def last_element(collection: str) -> str:
+    """The variable in which the analysis keeps the element last taken from a collection."""
+    return f"{collection}[]"
+
+
+def usage_of(function: form.Function) -> Usage:
+    usage = Usage()
+    for block in function.blocks:
+        written: set[str] = set()
+        for instruction in (*block.instructions, block.exit):
+            operands = set(_operands(instruction))
+            usage.read |= operands
+            usage.lasting |= operands - written
+            if target := getattr(instruction, "target", None):
+                written.add(target)
+            _note_names(usage, instruction)
+    return usage
+
+
+def _note_names(usage: Usage, instruction: form.Instruction | form.Exit) -> None:
+    match instruction:
+        case form.Load(key=form.Field(name)) | form.Call(name=str(name)):
+            usage.mentions.add(name)
+        case form.Store(base=base, key=form.Field(name)):
+            if base == form.GLOBALS:
+                usage.global_stores.add(name)
+            usage.mentions.add(name)
+            usage.stores[name] += 1
+        case form.Operator(name="address"):
+            usage.addressed.update(instruction.operands)
+        case form.Operator(name="element"):
+            usage.lasting.add(last_element(instruction.operands[0]))
+        case form.Operator(name="absent"):
+            usage.defaulted.update(instruction.operands)
+
+
+def _operands(instruction: form.Instruction | form.Exit) -> Iterator[str]:
+    match instruction:
+        case form.Assign():
+            yield instruction.source
+        case form.Operator():
+            yield from instruction.operands
+        case form.Load() | form.Store():
+            yield instruction.base
+            if isinstance(instruction.key, form.Variable):
+                yield instruction.key.name
+            if isinstance(instruction, form.Store):
+                yield instruction.value
+        case form.Call():
+            yield instruction.base
+            yield from (argument.value for argument in instruction.arguments)
+        case form.BuildString():
+            yield from (part.name for part in instruction.parts if isinstance(part, form.Variable))
+        case form.Branch():
+            yield instruction.condition
+        case form.Return(value=str(value)) | form.Throw(value=str(value)):
+            yield value
