@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support import shop
+from tests.support.github.server import LoopbackGitHub
 from tests.support.model_server import ModelServer
 from tests.support.repository import Repository
 from tests.support.rows import race
@@ -44,6 +45,25 @@ def test_a_local_repository_is_reviewed_as_asked_and_waited_for(api, local):
     assert [(each["cwe"], each["fix"]) for each in review["report"]["findings"]] == [(89, None)]
     listed = api.get("/reviews", params={"repository": f"{local.path}/", "status": "complete"})
     assert [each["id"] for each in listed.json()["reviews"]] == [review["id"]]
+
+
+def test_a_pull_request_is_posted_by_default_only_by_the_app(tmp_path, monkeypatch):
+    with LoopbackGitHub(tmp_path / "github") as github:
+        pull = github.repository(files={"a.txt": "old\n"}).open_pull({"a.txt": "new\n"})
+        body, app = {"pull_request": pull.url}, github.settings()
+        place = {"data_dir": tmp_path / "data", "github_url": github.url}
+        monkeypatch.setenv("GITHUB_TOKEN", github.accounts.user_token())
+        with embedded(**place) as api:
+            assert api.submit(body, wait=60).json()["head"] == pull.head
+            assert "Only the GitHub App" in detail(api.submit({**body, "post": True}), 422)
+            remote = {"repository": pull.repository.url, "base": "main", "head": pull.branch}
+            assert api.submit(remote, wait=60).json()["head"] == pull.head
+            assert "cannot be fetched" in detail(api.submit({**remote, "base": "main~1"}), 422)
+        with embedded(**place, github_app_id=app.app_id, github_private_key=app.private_key) as api:
+            assert api.submit({**body, "post": False}, wait=60).json()["status"] == "complete"
+            assert pull.comments == []
+            assert api.submit(body, wait=60).json()["status"] == "complete"
+            assert pull.summary
 
 
 def test_odd_text_is_stored_and_shown(api):

@@ -1,6 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import timedelta
+from pathlib import Path
 
+from retrieval.snapshots.mirrors import Mirrors
 from storage.leases import requeue_expired, requeue_left_by
 from tests.support.model_server import Fail, finding, review
 from tests.support.programs import free_port
@@ -107,9 +110,8 @@ def test_a_job_that_keeps_killing_its_process_fails_on_the_page(jobs, pull):
 
 
 def test_an_unexpected_error_is_stored_without_secrets_and_not_shown_in_public(jobs, pull):
-    jobs.configure(
-        cache_dir=jobs.settings.data_dir / "no folder can have a \0", secrets=("embedded null",)
-    )
+    jobs.resources = replace(jobs.resources, mirrors=Mirrors(Path("no folder can hold a \0")))
+    jobs.configure(secrets=("embedded null",))
     jobs.deliver(pull)
     row = jobs.attempt()
     assert row.status == "failed"
