@@ -18,13 +18,14 @@ _STORABLE_INTEGERS = range(-(2**63), 2**64)
 class Label:
     """A block, which can be jumped to before it is written."""
 
-    __slots__ = ("exit", "handler", "instructions", "targets")
+    __slots__ = ("exit", "handler", "instructions", "is_entered", "targets")
 
     def __init__(self) -> None:
         self.instructions: list[form.Instruction] = []
         self.exit: form.Exit | None = None
         self.targets: tuple[Label, ...] = ()
         self.handler: Label | None = None
+        self.is_entered = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,7 +148,7 @@ class Builder:
         """Goes on writing at the label. The block so far, unless it has ended, runs into it."""
         if self._current.exit is None:
             self.jump(node, label)
-        label.handler = self.handler
+        label.handler, label.is_entered = self.handler, True
         self._entered.append(label)
         self._current = label
 

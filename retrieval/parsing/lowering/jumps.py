@@ -32,7 +32,9 @@ def take_names(walker: Walker) -> tuple[str, ...]:
 def labelled(walker: Walker, node: Node, name: str, body: Action) -> None:
     """A statement that `goto`, `break` and `continue` can name."""
     function, after = walker.function, Label()
-    walker.code.enter(node, function.goto_labels.setdefault(name, Label()))
+    if name not in function.goto_labels or function.goto_labels[name].is_entered:
+        function.goto_labels[name] = Label()
+    walker.code.enter(node, function.goto_labels[name])
     function.statement_names += (name,)
     with region(walker, JumpTarget((name,), after, needs_name=True)):
         walker.run(body)

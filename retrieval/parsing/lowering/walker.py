@@ -176,7 +176,7 @@ class Walker:
 
     def unknown(self, node: Node) -> str:
         """Lowers a node that is not understood, keeping the calls and flows inside it."""
-        operands = []
+        operands: list[str] = []
         for child in children_and_errors(node):
             if child.type in self.rules.ignored:
                 continue
@@ -186,6 +186,8 @@ class Walker:
                 self.code.require(child, self.code.unknown(child), after)
                 self.statement(child)
                 self.code.enter(child, after)
+                # A jump to a label in the statement would skip what came before it.
+                operands.clear()
             else:
                 operands.append(self.value(child))
         return self.code.unknown(node, *operands)

@@ -108,6 +108,10 @@ def test_cleanups_within_cleanups_end_in_a_stated_limit(monkeypatch):
         ("c", "first(item, items) { second(item); break; }\nthird()"),
         ("c", "#ifdef A\nfirst(); return;\n#elif B\nsecond();\n#else\nthird();\n#endif\n"),
         ("c", "#if A\nif (first()) {\n#else\nif (second()) {\n#endif\nreturn; }\nthird()"),
+        ("c", "first(second());\nreturn;\nreached_by_a_macro: third()"),
+        ("c", "switch (x) { case 1: first(); break;\nsecond(A) third(); }"),
+        ("c", "#if A\nend: first();\n#else\nend: second();\n#endif\nthird()"),
+        ("c", "for (;;) { first(second()); PROBE PROBE }\nthird()"),
         ("c", "switch (x) {\nfirst(A, B)\nsecond(C, D)\ndefault: third(); }"),
     ],
 )

@@ -1,6 +1,7 @@
 """C's statements."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
@@ -24,6 +25,7 @@ rules = Rules[CWalker]()
 rules.sequences |= {"compound_statement", "case_statement", "attributed_statement"}
 rules.ignored |= {"seh_leave_statement"}
 
+_EXITS = ("return_statement", "break_statement")
 _LOOP_MACRO = re.compile(r"(?i)each|loop|iterate|(?<![a-z])for(?![a-z])")
 
 
@@ -35,13 +37,16 @@ def _block(walker: CWalker, node: Node) -> None:
 
 def in_order(walker: CWalker, statements: Sequence[Node]) -> None:
     """Lowers statements, where one that follows a macro or an error may be governed by it."""
-    remaining = iter(statements)
+    remaining = deque(statements)
     is_doubtful = False
-    for statement in remaining:
+    while remaining:
+        statement = remaining.popleft()
+        if statement.type in _EXITS and remaining:
+            is_doubtful |= _only_a_macro_reaches(walker, remaining[0])
         if _is_macro_header(statement):
             call = first_child(statement)
-            name = field(call, "function")
-            under_macro(walker, name, partial(walker.value, call), next(remaining, None))
+            body = remaining.popleft() if remaining else None
+            under_macro(walker, field(call, "function"), partial(walker.value, call), body)
         elif is_doubtful and not statement.type.endswith(("declaration", "definition")):
             with control.when(walker, statement, control.unpredictable(walker, statement)):
                 walker.statement(statement)
@@ -55,6 +60,13 @@ def _is_macro_header(statement: Node) -> bool:
     if not statement.has_error or statement.type != "expression_statement":
         return False
     return statement.children[-1].is_missing and statement.children[0].type == "call_expression"
+
+
+def _only_a_macro_reaches(walker: CWalker, statement: Node) -> bool:
+    """Whether the code after an exit seems dead, as when a macro hides its `case` or `goto`."""
+    if statement.type != "labeled_statement":
+        return statement.type in ("expression_statement", "function_definition", "ERROR")
+    return walker.text(field(statement, "label")) not in walker.function.goto_labels
 
 
 def _ends_in_error(statement: Node) -> bool:
@@ -142,9 +154,11 @@ def _while(walker: CWalker, node: Node) -> None:
 def _for(walker: CWalker, node: Node) -> None:
     body = field(node, "body")
     first, test, step = map(node.child_by_field_name, ("initializer", "condition", "update"))
+    # A macro in the body may hide the `break` that ends the loop.
+    hidden = control.unpredictable(walker, node) if body.has_error else None
     with walker.block_scope():
         walker.run(first)
-        control.loop(walker, node, test, body, step=step)
+        control.loop(walker, node, test or hidden, body, step=step)
 
 
 @rules.statement("switch_statement")

@@ -35,7 +35,11 @@ def _decorated(walker: PythonWalker, node: Node) -> None:
 
 
 @rules.statement("function_definition")
-def _function(walker: PythonWalker, node: Node, decorators: Sequence[Node] = ()) -> None:
+def _undecorated(walker: PythonWalker, node: Node) -> None:
+    _function(walker, node, ())
+
+
+def _function(walker: PythonWalker, node: Node, decorators: Sequence[Node]) -> None:
     name, body = walker.text(field(node, "name")), field(node, "body")
     annotations = tuple(filter(None, map(walker.dotted, decorators)))
     is_method = walker.scope.holder not in (None, GLOBALS)
