@@ -5,6 +5,8 @@ import json
 import random
 import threading
 from collections.abc import Mapping, Set
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from analyzers.llm.address import public_url
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from analyzers.llm.connection import Connection
 
 _LONGEST_PAUSE = 120.0
+_RECOUNT_OUTPUT = 16
 _OUTPUT_LIMITS = frozenset({"max_tokens", "max_completion_tokens"})
 
 
@@ -106,7 +109,8 @@ class ModelClient:
             raise
         self._window.server_answered()
         counted = transcript.input_tokens
-        if window := truncated_window(text, counted, self._window.stated):
+        recount = partial(self._recount, prompt, breaker)
+        if window := truncated_window(text, counted, self._window.stated, recount):
             self._window.overflowed(window, counted)
             raise Overflow(
                 f"The model server read only {counted} tokens of about {estimate_tokens(text)}. "
@@ -115,6 +119,18 @@ class ModelClient:
                 window,
             )
         return _reply(transcript, text)
+
+    def _recount(self, prompt: Prompt, breaker: Breaker, padding: str) -> int:
+        """The server's count for a longer prompt, or 0."""
+        limits = replace(self.limits(), output=_RECOUNT_OUTPUT)
+        request = self._request(Prompt(prompt.system, prompt.user + padding), limits, self._refused)
+        try:
+            transcript = self._connect().stream(
+                request, self.limits().output, breaker.check_cancelled
+            )
+        except (Overflow, RequestRejected):
+            return 0  # A server that refuses what is too long does not truncate.
+        return transcript.input_tokens
 
     def _negotiate(self, prompt: Prompt, breaker: Breaker) -> Transcript:
         """Leaves out what the server objects to. That is remembered only if it helped."""

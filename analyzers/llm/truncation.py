@@ -4,6 +4,7 @@ Ollama does so behind /v1. It then reports about all, or about half, of its real
 """
 
 import re
+from collections.abc import Callable
 
 from retrieval.context.tokens import estimate_tokens
 
@@ -11,12 +12,16 @@ from retrieval.context.tokens import estimate_tokens
 _CHARACTERS_PER_TOKEN_AT_MOST = 6
 _SMALLEST_WINDOW = 2048
 _SLACK = 4
+_PADDING = "\n" + " ".join(map(str, range(50)))
 
 
-def truncated_window(prompt: str, counted: int, stated_window: int | None) -> int | None:
+def truncated_window(
+    prompt: str, counted: int, stated_window: int | None, recount: Callable[[str], int]
+) -> int | None:
     """The likely real window if the prompt was cut, else None.
 
-    `stated_window` is the one that the server gave, if it gave one.
+    `stated_window` is the one that the server gave, if it gave one. `recount` has the server count
+    the prompt again with some text added, which costs a call.
     """
     if not _could_be_a_window(counted):
         return None
@@ -26,11 +31,10 @@ def truncated_window(prompt: str, counted: int, stated_window: int | None) -> in
         filled = abs(counted - stated_window) <= _SLACK
         halved = far_fewer and counted >= 0.45 * stated_window
         return stated_window if filled or halved else None
-    # A prompt that is only a little too long shows by a count of just a power of two.
-    filled = counted < estimated and any(
-        abs(counted - (_SMALLEST_WINDOW << shift)) <= _SLACK for shift in range(8)
-    )
-    if not (far_fewer or filled):
+    # A prompt that is only a little too long shows by a count of just a power of two. So does an
+    # honest count now and then, but that one grows with the prompt.
+    at_a_limit = any(abs(counted - (_SMALLEST_WINDOW << shift)) <= _SLACK for shift in range(8))
+    if not (far_fewer or (at_a_limit and 0 < recount(_PADDING) <= counted + 2 * _SLACK)):
         return None
     # The larger reading is tried first. If it is wrong, the next prompt shows that.
     return 2 * counted if estimated > 2 * counted else counted

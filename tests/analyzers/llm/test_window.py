@@ -1,11 +1,12 @@
 """Finding a model's window, and noticing when a prompt did not fit it."""
 
+from contextlib import suppress
+
 import pytest
 
 from analyzers.llm.client import ModelClient
 from analyzers.llm.errors import Overflow
 from analyzers.llm.exchange import Limits, Prompt
-from analyzers.llm.truncation import truncated_window
 from tests.support.model_server import Fail, ModelServer, Say
 
 LONG = Prompt("Review.", "total = total + price * quantity\n" * 1100)
@@ -77,20 +78,43 @@ def test_silent_truncation_is_an_overflow(counted):
         assert client.limits().window == 2 * counted
 
 
+def window_after(user, count, documents=None):
+    def answer(call):
+        return Say("[]", input_tokens=count(call))
+
+    with ModelServer(answer, documents=documents) as server:
+        client = ModelClient(server.settings())
+        with suppress(Overflow):
+            client.complete(Prompt("", user))
+        return client.limits().window
+
+
 def test_a_prompt_only_a_little_too_long_is_noticed_by_its_count():
-    assert truncated_window(LONG.user[:17_000], 4096, None) == 4096
-    assert truncated_window(LONG.user[:17_000], 4000, None) is None
+    assert window_after(LONG.user[:17_000], lambda call: min(call.tokens, 4096)) == 4096
+
+
+def test_an_honest_count_that_happens_to_be_a_power_of_two_raises_no_alarm():
+    assert window_after(LONG.user[: 4 * 4096], lambda call: call.tokens) == 65_536
 
 
 @pytest.mark.parametrize("counted", [0, 10, 100, 1000, 1234, 7500, 12_000])
 def test_absent_constant_and_honest_counts_raise_no_alarm(counted):
-    assert truncated_window(LONG.user, counted, None) is None
+    assert window_after(LONG.user, lambda call: counted) == 65_536
 
 
 def test_text_that_packs_tightly_raises_no_alarm():
-    assert truncated_window(("=" * 80 + " " * 80 + "\n") * 1000, 3000, None) is None
+    assert window_after(("=" * 80 + " " * 80 + "\n") * 1000, lambda call: 3000) == 65_536
 
 
 def test_a_low_count_far_from_the_servers_stated_window_raises_no_alarm():
-    assert truncated_window(LONG.user, 3000, 200_000) is None
-    assert truncated_window(LONG.user, 4098, 8192) == 8192
+    documents = {"/v1/models": listed(context_length=200_000)}
+    assert window_after(LONG.user, lambda call: 3000, documents) == 200_000
+
+
+def test_an_ollama_that_truncates_though_told_not_to_is_noticed():
+    documents = {"/api/show": {"parameters": "num_ctx 8192"}}
+    with (
+        ModelServer(Say("[]", input_tokens=4098), documents=documents) as server,
+        pytest.raises(Overflow),
+    ):
+        ModelClient(server.settings("ollama")).complete(LONG)
