@@ -67,7 +67,7 @@ services:
     restart: unless-stopped
     command: [worker]
     depends_on: *after-migration
-    stop_grace_period: 2m
+    stop_grace_period: 30s
 
 volumes:
   data:

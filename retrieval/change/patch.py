@@ -1,5 +1,6 @@
 """One file's part of a unified diff, as written."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -51,6 +52,23 @@ class FilePatch:
     @property
     def path(self) -> str:
         return self.new_path or self.old_path or ""
+
+    @property
+    def shows_whole_file(self) -> bool:
+        """One hunk runs from the first line, and its context ends early: so does the file."""
+        if len(self.hunks) != 1 or self.hunks[0].old_offset or self.hunks[0].new_offset:
+            return False
+        lines = self.hunks[0].lines
+        runs = [len(run) for run in re.split("[-+]", "".join(marker for marker, _ in lines))]
+        # Between two edits lies the context of both.
+        context = max([runs[0], *((run + 1) // 2 for run in runs[1:-1])])
+        return runs[-1] < context or any(not line.endswith(b"\n") for _, line in lines)
+
+    def side(self, left_out: Marker) -> bytes:
+        """The hunks' lines, but for those with this marker."""
+        return b"".join(
+            line for hunk in self.hunks for marker, line in hunk.lines if marker != left_out
+        )
 
     @property
     def whole_content(self) -> bytes:

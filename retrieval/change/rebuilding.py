@@ -64,6 +64,9 @@ def _fits(patch: FilePatch, files: Snapshot) -> tuple[_Fit, _Fit]:
         return _binary_fits(patch, new)
     if patch.old_path is None or patch.new_path is None:
         return _whole_file_fits(patch, old, new)
+    if old is None and new is None and patch.shows_whole_file:
+        from_diff = _Fit(_NOT_GIVEN, Versions(patch.side(left_out="+"), patch.side(left_out="-")))
+        return from_diff, from_diff
     return _edit_fit(patch, new, given_after=True), _edit_fit(patch, old, given_after=False)
 
 

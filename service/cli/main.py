@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from service.settings import Settings
 
 EXIT_BAD_INPUT = 2
+EXIT_INTERNAL_ERROR = 70
 
 RepositoryArgument = Annotated[
     str | None, typer.Argument(metavar="[REPO]", help="A repository's folder (default: this one).")
@@ -202,3 +203,9 @@ def main() -> None:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         _tell("error", f"{place}{error.strerror or error}. Check the path, its owner and the disk.")
         sys.exit(EXIT_BAD_INPUT)
+    except Exception:  # noqa: BLE001 - Python's own exit code, 1, would mean "a finding"
+        import traceback
+
+        traceback.print_exc()
+        _tell("error", "This is a bug in revmend. Please report it, with the traceback above.")
+        sys.exit(EXIT_INTERNAL_ERROR)

@@ -24,7 +24,7 @@ import json, sys, flask, views
 flask.request.args["q"] = sys.argv[1]
 print(json.dumps([row[0] for row in views.view()]))
 """
-ATTACKS = ("x' OR '1'='1' --", 'x" OR "1"="1" --', "0 OR 1=1")
+ATTACKS = ("x' OR 1=1 OR '1'='1", 'x" OR "1"="1" --', "0 OR 1=1")
 
 
 def view(body, imports=""):

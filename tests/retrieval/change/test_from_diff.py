@@ -292,3 +292,19 @@ def test_a_damaged_diff_is_read_or_refused_but_never_crashes(sample, data):
     with suppress(BadInput):
         files = change_from_diff(damaged, snapshot_of(AFTER)).files
         assert all(file.hunks or file.skip or file.failure for file in files)
+
+
+@pytest.mark.parametrize(
+    ("hunk", "head"),
+    [
+        ("@@ -1,2 +1,3 @@\n a\n b\n+c\n", b"a\nb\nc\n"),
+        ("@@ -1,2 +1,3 @@\n-a\n+A\n b\n+c\n", b"A\nb\nc\n"),
+        ("@@ -1 +1 @@\n-a\n+A\n\\ No newline at end of file\n", b"A"),
+        ("@@ -1,3 +1,3 @@\n a\n-b\n+B\n c\n", None),
+        ("@@ -1 +1 @@\n-a\n+A\n", None),
+        ("@@ -2,2 +2,3 @@\n a\n b\n+c\n", None),
+    ],
+)
+def test_an_edited_file_is_known_only_if_its_hunk_proves_to_be_all_of_it(hunk, head):
+    change = change_from_diff(f"--- a/f.py\n+++ b/f.py\n{hunk}".encode())
+    assert (change.head.read("f.py") if change.head.entries else None) == head
