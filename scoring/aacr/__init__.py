@@ -1,0 +1,1 @@
+"""Scores review comments against reference comments, the way AACR-Bench does."""

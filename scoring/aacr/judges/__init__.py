@@ -1,0 +1,1 @@
+"""Judges decide whether two comments raise the same concern."""

@@ -1,0 +1,1 @@
+"""Scores and comparisons as text and as a page."""

@@ -1,0 +1,1 @@
+"""The `revmend bench` commands."""
