@@ -65,11 +65,14 @@ def _is_macro_header(statement: Node) -> bool:
 def _only_a_macro_reaches(walker: CWalker, statement: Node) -> bool:
     """Whether the code after an exit seems dead, as when a macro hides its `case` or `goto`."""
     if statement.type != "labeled_statement":
-        return statement.type in ("expression_statement", "function_definition", "ERROR")
+        is_damaged = statement.has_error and statement.type != "case_statement"
+        return is_damaged or statement.type in ("expression_statement", "function_definition")
     return walker.text(field(statement, "label")) not in walker.function.goto_labels
 
 
 def _ends_in_error(statement: Node) -> bool:
+    if statement.type.startswith("preproc_if"):
+        return statement.has_error
     node = statement
     while node.has_error and not node.is_error and node.child_count:
         node = node.children[-1]
@@ -189,7 +192,9 @@ def _cases(body: Node) -> list[Node]:
         node = waiting.pop()
         if node.type == "case_statement":
             cases.append(node)
-        if not node.type.endswith(("expression", "expression_statement", "switch_statement")):
+        if not node.type.endswith(
+            ("expression", "expression_statement", "switch_statement", "ERROR")
+        ):
             waiting.extend(reversed(node.named_children))
     return cases
 
