@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from retrieval.change.classify import is_test_path
 from retrieval.index.layout import nearest_first, stem_of
 from retrieval.index.meanings import External, Instance, Meanings, Module
 from retrieval.index.names import Names, parameter_types, targets_among, types_among
@@ -47,10 +48,8 @@ class Calls:
         if targets := self._runnable(path, resolver.complete(path, meanings), call):
             return targets
         if call.receiver:
-            return () if meanings else self._guesses(path, call)
-        is_undeclared = meanings == (External(call.name),) and not table.bindings(
-            call.name, position
-        )
+            return () if meanings else self._guessed_methods(path, call)
+        is_undeclared = meanings == (External(call.name),)
         return self._guesses(path, call) if is_undeclared and resolver.has_global_names else ()
 
     def callers(self, target: Target) -> tuple[CallSite, ...]:
@@ -128,7 +127,29 @@ class Calls:
         """Of overloads, those that take this many arguments."""
         if call.arguments is None or not self._names.resolver(path).has_overloads:
             return list(targets)
-        return [each for each in targets if _accepts(each, call.arguments)] or list(targets)
+        fitting = [each for each in targets if _accepts(each, call.arguments)]
+        return [each for each in fitting if each.definition.kind != "field"] or list(targets)
+
+    def _guessed_methods(self, path: str, call: CallFact) -> tuple[Target, ...]:
+        """Where the receiver's type is known and lacks the method, only a subtype can have it."""
+        holders = self._values.held(self._values.evaluate(path, call.receiver, call.span.start))
+        if any(isinstance(each, Module) for each in holders):
+            return ()
+        classes = [
+            each.type
+            for each in holders
+            if isinstance(each, Instance) and each.type.definition.kind == "class"
+        ]
+        return tuple(
+            guess
+            for guess in self._guesses(path, call)
+            if not classes or self._inherits(replace(guess, guess=False), classes)
+        )
+
+    def _inherits(self, method: Target, classes: Sequence[Target]) -> bool:
+        """Whether its type extends one of these."""
+        owner = self._names.owner(method)
+        return owner is not None and any(each in classes for each in self._names.ancestors(owner))
 
     def _guesses(self, path: str, call: CallFact) -> tuple[Target, ...]:
         """The few definitions that have this name, if it is rare."""
@@ -151,6 +172,7 @@ class Calls:
             and bool(each.definition.owner) == bool(call.receiver)
             and (each.path == path or resolver.is_reachable(each, path))
             and (not resolver.has_overloads or _accepts(each, call.arguments))
+            and (is_test_path(path) or not is_test_path(each.path))
             and self._are_related(path, each.path)
         ]
         if len(candidates) > _MOST_GUESSES:

@@ -59,7 +59,7 @@ class Database:
         """How often what it held was lost."""
 
     def run(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
-        """Does `work`; failing that, on a new file; failing that, on a private temporary one."""
+        """Does `work`; failing that, on a new file; failing that, in memory."""
         with self._lock:
             for attempt in range(2):
                 try:
@@ -70,7 +70,9 @@ class Database:
                     if attempt or not _is_damage(error):
                         break
                     self._generation += 1
-            self._connection = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(
+                ":memory:", isolation_level=None, check_same_thread=False
+            )
             self._connection.executescript(_SCHEMA)
             return work(self._connection)
 

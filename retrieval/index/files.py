@@ -27,7 +27,7 @@ Progress = Callable[[int, int], None]
 
 _REMEMBERED_SOURCE_BYTES = 4 * 2**20
 _REMEMBERED_FORM_BYTES = 6 * 2**20
-_WRITTEN_TOGETHER = 128
+_WRITTEN_TOGETHER = 512
 _FACTS = msgspec.msgpack.Decoder(FileFacts)
 _FORM = msgspec.msgpack.Decoder(FileForm | None)
 

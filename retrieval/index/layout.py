@@ -76,7 +76,7 @@ def folders_above(path: str) -> Iterator[str]:
 
 
 def join(*parts: str) -> str:
-    """With `.` and `..` worked out. A path that leaves the tree keeps its `..`, so names nothing."""
+    """With `.` and `..` worked out. A path that leaves the tree keeps its `..`."""
     path = posixpath.normpath("/".join(part for part in parts if part))
     return "" if path == "." else path
 

@@ -159,8 +159,7 @@ class Names:
             if definition.kind in TYPE_KINDS:
                 yield self.whole(Target(path, definition))
             elif table and _is_written_apart(definition, table.parent(definition)):
-                if owner := self.owner(Target(path, definition)):
-                    yield owner
+                yield from filter(None, [self.owner(Target(path, definition))])
 
     def _resolver(self, language: str) -> Resolver:
         if language not in self._resolvers:
@@ -232,16 +231,16 @@ class Names:
     def _member(self, type_: Target, name: str) -> tuple[Target, ...]:
         if type_.definition.kind not in TYPE_KINDS:
             return tuple(self.own_members(type_, name))
-        has_overloads = self.resolver(type_.path).has_overloads
+        resolver = self.resolver(type_.path)
         found: list[Target] = []
         for ancestor in self.ancestors(type_):
             if isinstance(ancestor, Target):
                 hidden = {parameter_types(each) for each in found}
                 members = self.own_members(ancestor, name)
                 found += [each for each in members if parameter_types(each) not in hidden]
-                if found and not (has_overloads and found[0].definition.kind == "method"):
+                if found and not (resolver.has_overloads and found[0].definition.kind == "method"):
                     break
-        return tuple(found)
+        return tuple(found or resolver.generated(type_, name))
 
     def _bases(self, type_: Target) -> Iterator[Target | External]:
         resolver = self.resolver(type_.path)

@@ -33,12 +33,16 @@ class Table:
         return self._exports.get(name, [])
 
     def bindings(self, name: str, position: int) -> list[Binding]:
-        """The locals of this name in the innermost scope that has any, the latest set first."""
-        visible = [each for each in self._bindings.get(name, ()) if sees(each.scope, position)]
-        # One that is set later still counts, for a closure or the next turn of a loop.
-        earlier = [binding for binding in visible if binding.position <= position] or visible
+        """The locals of this name that are set before a byte, in the innermost scope with any.
+
+        The latest comes first.
+        """
+        earlier = [each for each in self.visible(name, position) if each.position <= position]
         innermost = max((binding.scope[0] for binding in earlier), default=0)
         return [binding for binding in reversed(earlier) if binding.scope[0] == innermost]
+
+    def visible(self, name: str, position: int) -> list[Binding]:
+        return [each for each in self._bindings.get(name, ()) if sees(each.scope, position)]
 
     def around(self, position: int) -> list[Definition]:
         """The definitions that hold this byte, innermost first."""

@@ -63,16 +63,7 @@ class _Reader:
             found = (TypeName(tuple(_SEPARATOR.split(token))),)
         else:
             return ()
-        while self._next() in ("<", "["):
-            self._tokens.pop()
-            arguments = tuple(self.list_of(depth + 1))
-            if _is_name(self._next()):
-                # As in `map[string]User`: the element follows the brackets.
-                return (TypeName((), (self._element(depth),)),)
-            if arguments and found:
-                found = (TypeName(found[0].parts, arguments),)
-            else:
-                found = (TypeName((), (found,)),)
+        found = self._with_brackets(found, depth)
         if self._next() in ("=>", "->"):
             # A function: its result is not the value's type.
             self._tokens.pop()
@@ -80,6 +71,22 @@ class _Reader:
             return ()
         # Of names side by side, as in `result *User`, the last is the type.
         return self._element(depth) if _is_name(self._next()) else found
+
+    def _with_brackets(self, found: tuple[TypeName, ...], depth: int) -> tuple[TypeName, ...]:
+        """Adds the type arguments and array marks that follow a type."""
+        groups = 0
+        while self._next() in ("<", "[") and groups < _DEEPEST:
+            self._tokens.pop()
+            groups += 1
+            arguments = tuple(self.list_of(depth + 1))
+            is_generic = arguments and found
+            found = (TypeName(found[0].parts, arguments) if is_generic else TypeName((), (found,)),)
+        if groups and _is_name(self._next()):
+            # As in `map[string]User`: the element follows the brackets.
+            found = self._element(depth)
+            for _ in range(groups):
+                found = (TypeName((), (found,)),)
+        return found
 
     def _element(self, depth: int) -> tuple[TypeName, ...]:
         starts_type = _is_name(self._next()) or self._next() in _CLOSERS

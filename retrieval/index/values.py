@@ -36,8 +36,7 @@ class Values:
             steps = steps[1:]
         for step in steps:
             if step == CALLED:
-                results = [each for callee in self.held(found) for each in self._result(callee)]
-                found = unique(results)
+                found = self._results(found)
             elif step == ELEMENT:
                 found = unique(each for held in self.held(found) for each in self._elements(held))
             else:
@@ -75,16 +74,19 @@ class Values:
         if first.startswith(TYPED):
             return self._typed(path, first[1:], position)
         resolver = self._names.resolver(path)
-        if first in resolver.self_names or first in resolver.super_names:
-            if found := self._own_object(path, position, first in resolver.super_names):
-                return found
+        is_self = first in resolver.self_names or first in resolver.super_names
+        if is_self and (own := self._own_object(path, position, first in resolver.super_names)):
+            return own
         bindings = table.bindings(first, position)
         if not bindings or self._is_hidden(path, bindings[0], position):
-            is_unbound_self = first in resolver.self_names or first in resolver.super_names
-            return () if is_unbound_self else self._names.lookup(path, first, position)
+            found = () if is_self else self._names.lookup(path, first, position)
+            # A local that is set later still counts, for a closure or a comprehension.
+            bindings = table.visible(first, position) if found == (External(first),) else []
+            if not bindings:
+                return found
         # A declared type outlasts later assignments. Otherwise the latest that is known counts.
         known: Meanings = ()
-        for binding in sorted(bindings[:_MOST_MEANINGS], key=lambda each: each.type is None):
+        for binding in sorted(bindings, key=lambda each: each.type is None)[:_MOST_MEANINGS]:
             known = known or self._bound(path, binding)
         return known
 
@@ -185,6 +187,13 @@ class Values:
         outside = [each for each in self._names.ancestors(type_) if isinstance(each, External)]
         return self._names.step(tuple(outside[:1]), name)
 
+    def _results(self, callees: Meanings) -> Meanings:
+        held = self.held(callees)
+        results = unique(each for callee in held for each in self._result(callee))
+        # A value that cannot be called was reached through its generated getter.
+        is_getter = held != callees and not any(isinstance(each, Target) for each in held)
+        return held if is_getter and any(map(_is_field, targets_among(callees))) else results
+
     def _result(self, callee: Meaning) -> Meanings:
         if isinstance(callee, External):
             return callee.elements if callee.name == CALLED else (External(callee.name + CALLED),)
@@ -210,6 +219,10 @@ class Values:
             )
         # A generic type or function with its arguments, or a pointer used as an array.
         return (container,)
+
+
+def _is_field(target: Target) -> bool:
+    return target.definition.kind == "field"
 
 
 def _is_value(target: Target) -> bool:

@@ -15,8 +15,6 @@ from retrieval.parsing.facts import Import
 if TYPE_CHECKING:
     from retrieval.index.names import Names
 
-Words = ClassVar[frozenset[str]]
-
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -25,22 +23,22 @@ def words(text: str) -> frozenset[str]:
 class Resolver:
     manifests: ClassVar[tuple[str, ...]] = ()
     """Patterns for the names of the files that mark a package of a monorepo."""
-    self_names: Words = frozenset()
-    super_names: Words = frozenset()
+    self_names: ClassVar[frozenset[str]] = frozenset()
+    super_names: ClassVar[frozenset[str]] = frozenset()
     sees_members: ClassVar[bool] = False
     """Within a type, its members need no receiver."""
     has_overloads: ClassVar[bool] = False
     has_global_names: ClassVar[bool] = False
     """A name that nothing in sight declares may still be defined in the repository."""
-    ignored_in_types: Words = frozenset()
+    ignored_in_types: ClassVar[frozenset[str]] = frozenset()
     """Words in a type that tell nothing about its members: `const`, `null`."""
-    wrapper_types: Words = frozenset()
+    wrapper_types: ClassVar[frozenset[str]] = frozenset()
     """Generic types that are used as their first argument is: `Optional`, `Promise`."""
-    open_types: Words = frozenset()
+    open_types: ClassVar[frozenset[str]] = frozenset()
     """Built-in types that any value may have: `Any`, `Object`."""
-    element_methods: Words = frozenset()
+    element_methods: ClassVar[frozenset[str]] = frozenset()
     """Methods of built-in containers that give an element."""
-    view_methods: Words = frozenset()
+    view_methods: ClassVar[frozenset[str]] = frozenset()
     """Methods of built-in containers that give a container of the same elements."""
 
     def __init__(self, language: str, names: "Names") -> None:
@@ -95,6 +93,10 @@ class Resolver:
     def member_files(self, type_: Target, name: str) -> Iterable[str]:
         """The files in which a member of this part of a type may be defined."""
         return (type_.path,)
+
+    def generated(self, type_: Target, name: str) -> Sequence[Target]:
+        """What stands behind a member that is not written out, such as a generated getter."""
+        return ()
 
     def implemented(self, function: Target) -> Sequence[Target]:
         """The declarations that a function fulfils, other than through its type's bases."""

@@ -29,22 +29,15 @@ class Margins:
         self.source = source
         self.lines = lines
         self.visibility = language.visibility
-        self._by_last_row: dict[int, tuple[int, bool]] = {}
+        self.comments: dict[int, Node] = {}
+        """By their last row."""
+        self._decorators: dict[int, Node] = {}
         self._decorator_ends: dict[int, int] = {}
 
-    def add(self, node: Node, is_comment: bool) -> None:
+    def add_decorator(self, node: Node) -> None:
         start, end = node.byte_range
-        row, column = node.start_point
-        if not is_comment:
-            self._decorator_ends[start] = end
-        if column <= _LONGEST_LEAD and not self.source[start - column : start].strip():
-            self._by_last_row[last_row(node)] = (row, is_comment)
-
-    def may_hold_comment(self, node: Node) -> bool:
-        return (
-            node.start_point[0] != node.end_point[0]
-            or b"/*" in self.source[slice(*node.byte_range)]
-        )
+        self._decorator_ends[start] = end
+        self._decorators.setdefault(last_row(node), node)
 
     def after_decorators(self, start: int) -> int:
         while start in self._decorator_ends:
@@ -55,10 +48,14 @@ class Margins:
     def above(self, row: int) -> tuple[int, tuple[int, int] | None]:
         """The first line of what stands directly above this row, and the lines of its comments."""
         doc = None
-        while (found := self._by_last_row.get(row - 1)) is not None:
-            if found[1]:
-                doc = (self.lines[found[0]], doc[1] if doc else self.lines[row - 1])
-            row = found[0]
+        while (node := self._decorators.get(row - 1) or self.comments.get(row - 1)) is not None:
+            first_row, column = node.start_point
+            start = node.start_byte
+            if column > _LONGEST_LEAD or self.source[start - column : start].strip():
+                break
+            if row - 1 not in self._decorators:
+                doc = (self.lines[first_row], doc[1] if doc else self.lines[row - 1])
+            row = first_row
         return self.lines[row], doc
 
 

@@ -7,22 +7,27 @@ Each pattern has one leading capture, which says what was found, and may have ot
   a type is a method. A `variable` is a field in a type and a binding in a function. A `field`
   belongs to the nearest type, even from within a method.
 - `@local` with `@type` or `@value`: a name that is never more than a binding.
+- `@assigned` with `@value`: a name that was declared earlier, perhaps in an outer scope.
 - `@parameter`, `@parameter.optional`, `@parameter.rest`: a name, with `@type`.
 - `@scope`: an anonymous function. `@block`: any other place that has its own variables.
 - `@base`, `@doc`, `@result` (a returned expression): of the definition that they lie in.
 - `@import` with `@module`, `@name` and `@alias`; `@reexport` likewise; `@package`.
 - `@export`: the exported expression, with `@name` if it is exported under another.
-- `@call`, `@construct`: an expression whose shape is `call` or `new`.
+- `@call`, `@construct`: an expression whose shape is `call` or `new`; with `@arguments`, which
+  are counted, where overloads matter.
 - `@comment`, `@decorator`: these count as the first lines of the definition below them.
 
 `(#set! name "text")` stands in for a `@name`. `(#set! step "[]")` adds a step to `@value`, and so
-does a `@key` capture. Where several patterns define the same name, the earliest in the file wins.
+does a `@key` capture. `(#set! never-local)` lifts a definition out of any function around it.
+Of patterns that define the same name, the outermost wins, then the earliest in the queries.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from operator import itemgetter
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node, Query, QueryCursor
 
 from retrieval.languages.language import Language
@@ -31,6 +36,8 @@ from retrieval.parsing.drafts import Draft, Margins
 from retrieval.parsing.facts import (
     CALLABLE_KINDS,
     CALLED,
+    ELEMENT,
+    LITERAL,
     TYPE_KINDS,
     TYPED,
     UNKNOWN,
@@ -47,13 +54,18 @@ from retrieval.parsing.span import Span
 
 Captures = dict[str, list[Node]]
 
+_MOST_SEARCHED = 300
+_NOT_NAMES = frozenset({CALLED, ELEMENT, LITERAL, UNKNOWN})
 
-class _Pattern(NamedTuple):
+
+@dataclass(frozen=True, slots=True)
+class _Pattern:
     capture: str
     role: str
     kind: str
     name: str | None
     step: str | None
+    is_never_local: bool
 
 
 class FactQuery:
@@ -67,7 +79,8 @@ class FactQuery:
         capture = next(name for name in captures if name.partition(".")[0] in _ROLES)
         role, _, kind = capture.partition(".")
         settings = self.query.pattern_settings(index)
-        pattern = _Pattern(capture, role, kind, settings.get("name"), settings.get("step"))
+        name, step = settings.get("name"), settings.get("step")
+        pattern = _Pattern(capture, role, kind, name, step, "never-local" in settings)
         self.patterns[index] = pattern
         return pattern
 
@@ -77,7 +90,7 @@ def extract_facts(root: Node, source: bytes, lines: Sequence[int], query: FactQu
     return _Extraction(source, lines, query.language).run(root, query)
 
 
-class _Frame(NamedTuple):
+class _Frame(Struct, gc=False):
     """A definition, anonymous function or block that has begun and not yet ended."""
 
     end: int
@@ -97,7 +110,9 @@ class _Extraction:
         self._reader = ChainReader(source, language.shapes)
         self._margins = Margins(source, lines, language)
         self._frames = [_Frame(len(source) + 1, None, None)]
-        self._named: set[tuple[int, int, bool]] = set()
+        self._declarator = language.declarator
+        self._named: set[tuple[int, int]] = set()
+        self._named_fields: set[tuple[int, int]] = set()
         self._fields: set[tuple[str, Chain]] = set()
         self._drafts: list[Draft] = []
         self._imports: list[Import] = []
@@ -108,20 +123,27 @@ class _Extraction:
 
     def run(self, root: Node, query: FactQuery) -> FileFacts:
         nested = []
+        patterns, comments = query.patterns, self._margins.comments
         for index, captures in QueryCursor(query.query).matches(root):
-            pattern = query.patterns.get(index) or query.learn(index, captures)
+            pattern = patterns.get(index) or query.learn(index, captures)
             node = captures[pattern.capture][0]
-            if pattern.role in ("call", "construct"):
-                self._call(node, pattern.role == "construct")
-            elif pattern.role in ("comment", "decorator"):
-                self._margins.add(node, pattern.role == "comment")
+            role = pattern.role
+            if role == "call" or role == "construct":
+                self._call(node, captures, role == "construct")
+            elif role == "comment":
+                row, column = node.end_point
+                comments[row if column else row - 1] = node
+            elif role == "decorator":
+                self._margins.add_decorator(node)
             else:
                 start, end = node.byte_range
-                nested.append(((start, -end, index), node, pattern, captures))
+                # One number sorts faster than a tuple: by start, the longest first, then pattern.
+                order = (((start << 32) - end) << 10) + index
+                nested.append((order, start, node, pattern, captures))
         nested.sort(key=itemgetter(0))
         frames = self._frames
-        for order, node, pattern, captures in nested:
-            while frames[-1].end <= order[0]:
+        for _, start, node, pattern, captures in nested:
+            while frames[-1].end <= start:
                 frames.pop()
             _HANDLERS[pattern.role](self, node, pattern, captures)
         return FileFacts(
@@ -134,27 +156,30 @@ class _Extraction:
             self._package,
         )
 
-    def _call(self, node: Node, constructs: bool) -> None:
+    def _call(self, node: Node, captures: Captures, constructs: bool) -> None:
         chain = self._reader.chain(node)
-        if len(chain) < 2 or chain[-1] != CALLED or not chain[-2].strip("?[]()'"):
+        if len(chain) < 2 or chain[-1] != CALLED or chain[-2] in _NOT_NAMES:
             return
-        arguments = node.child_by_field_name("arguments")
         count = None
-        if arguments is not None:
-            count = arguments.named_child_count
-            if count and self._margins.may_hold_comment(arguments):
-                count = sum(not child.is_extra for child in arguments.named_children)
-        self._calls.append(CallFact(chain[-2], chain[:-2], self._span(node), count, constructs))
+        if "arguments" in captures:
+            count = 0
+            for argument in captures["arguments"][0].named_children:
+                count += not argument.is_extra
+        start, end = node.byte_range
+        span = Span(start, end, self._lines[node.start_point[0]], self._lines[node.end_point[0]])
+        self._calls.append(CallFact(chain[-2], chain[:-2], span, count, constructs))
 
     def _definition(self, node: Node, pattern: _Pattern, captures: Captures) -> None:
         named = self._claim(pattern.kind, captures["name"][0] if "name" in captures else node)
         if named is None:
             return
-        kind, name_node = named
-        name = pattern.name or self._reader.text(name_node)
+        kind, name_node, name = named
+        name = pattern.name or name
         frame = self._frames[-1]
-        declared = self._text(captures, "type")
-        value = self._value(pattern, captures)
+        if pattern.is_never_local and frame.scope is not None:
+            frame = next(each for each in reversed(self._frames) if each.scope is None)
+        declared = self._text(captures, "type") if "type" in captures else None
+        value = self._value(pattern, captures) if "value" in captures else ()
         if kind == "variable" and frame.scope is not None:
             self._bindings.append(Binding(name, node.end_byte, frame.scope, declared, value))
             return
@@ -185,39 +210,51 @@ class _Extraction:
             self._frames.append(_Frame(scope[1], draft, None))
 
     def _local(self, node: Node, pattern: _Pattern, captures: Captures) -> None:
+        named = self._claim("variable", node)
+        if named is None:
+            return
+        position = node.end_byte
+        declared = self._text(captures, "type") if "type" in captures else None
+        value: Chain = ()
+        if "value" in captures:
+            position = max(position, captures["value"][0].end_byte)
+            value = self._value(pattern, captures)
+        elif declared and "key" in captures:
+            # The type is that of the whole from which this name is taken.
+            value = (TYPED + declared, named[2])
+            declared = None
         scope = self._frames[-1].scope or (0, len(self._source))
-        if self._claim("variable", node) is not None:
-            last = captures["value"][0] if "value" in captures else node
-            position = max(node.end_byte, last.end_byte)
-            declared, value = self._text(captures, "type"), self._value(pattern, captures)
-            if declared and "key" in captures:
-                # The type is that of the whole from which this name is taken.
-                declared, value = None, (TYPED + declared, self._reader.text(node))
-            self._bindings.append(
-                Binding(self._reader.text(node), position, scope, declared, value)
-            )
+        self._bindings.append(Binding(named[2], position, scope, declared, value))
+
+    def _assigned(self, node: Node, pattern: _Pattern, captures: Captures) -> None:
+        name, value = self._reader.text(node), self._value(pattern, captures)
+        position = captures["value"][0].end_byte
+        for earlier in islice(reversed(self._bindings), _MOST_SEARCHED):
+            if earlier.name == name and position <= earlier.scope[1]:
+                self._bindings.append(Binding(name, position, earlier.scope, None, value))
+                return
+        for draft in islice(self._drafts, _MOST_SEARCHED):
+            if draft.qualified == name and draft.kind == "variable" and not draft.value:
+                draft.value, draft.value_position = value, node.start_byte
 
     def _parameter(self, node: Node, pattern: _Pattern, captures: Captures) -> None:
-        _, _, scope, function = self._frames[-1]
-        named = self._claim("parameter", node) if scope is not None else None
-        if named is None or scope is None:
+        frame = self._frames[-1]
+        if frame.scope is None or (named := self._claim("parameter", node)) is None:
             return
-        name, declared = self._reader.text(named[1]), self._text(captures, "type")
-        if function is not None and (
-            not function.body or node.end_byte <= function.body.start_byte
-        ):
-            function.parameters.append(Parameter(name, declared, pattern.kind or "plain"))
+        declared = self._text(captures, "type") if "type" in captures else None
+        function, position = frame.function, node.start_byte
+        if function is not None and (not function.body or position < function.body.start_byte):
+            function.parameters.append(Parameter(named[2], declared, pattern.kind or "plain"))
         else:
-            self._bindings.append(Binding(name, node.start_byte, scope, declared))
+            self._bindings.append(Binding(named[2], position, frame.scope, declared))
 
     def _scope(self, node: Node, _pattern: _Pattern, _captures: Captures) -> None:
         frame = self._frames[-1]
         start, end = node.byte_range
+        body = frame.function.body if frame.function else None
         # In `f = () => {}`, the anonymous function is the definition itself.
-        if frame.function and frame.function.body and end == frame.function.body.end_byte:
-            if start < frame.function.body.start_byte:
-                return
-        self._frames.append(_Frame(end, frame.draft, (start, end)))
+        if body is None or end != body.end_byte or start >= body.start_byte:
+            self._frames.append(_Frame(end, frame.draft, (start, end)))
 
     def _block(self, node: Node, _pattern: _Pattern, _captures: Captures) -> None:
         frame = self._frames[-1]
@@ -257,20 +294,20 @@ class _Extraction:
     def _set_package(self, node: Node, _pattern: _Pattern, _captures: Captures) -> None:
         self._package = self._package or ".".join(name_parts(self._reader.text(node)))
 
-    def _claim(self, kind: str, name: Node) -> tuple[str, Node] | None:
-        """The true kind and name, unless an earlier pattern has taken that name."""
-        if self._language.declarator is not None and kind != "import":
-            found = self._language.declarator(kind, name)
+    def _claim(self, kind: str, name: Node) -> tuple[str, Node, str] | None:
+        """The true kind, and the name's node and text, unless an earlier pattern has taken it."""
+        if self._declarator is not None and kind != "import":
+            found = self._declarator(kind, name)
             if found is None:
                 return None
             kind, name = found
-        start, end = name.byte_range
-        # A parameter can be a field too, and a pattern can start where its first name does.
-        place = (start, end, kind == "field")
-        if place in self._named or start == end:
+        place = name.byte_range
+        # A parameter can be a field too.
+        taken = self._named_fields if kind == "field" else self._named
+        if place in taken or not (text := self._reader.text(name)):
             return None
-        self._named.add(place)
-        return kind, name
+        taken.add(place)
+        return kind, name, text
 
     def _text(self, captures: Captures, name: str) -> str | None:
         if name not in captures:
@@ -279,12 +316,10 @@ class _Extraction:
         return self._reader.text(captures[name][0]).lstrip(": ")
 
     def _value(self, pattern: _Pattern, captures: Captures) -> Chain:
-        if "value" not in captures:
-            return ()
         chain = self._reader.chain(captures["value"][0])
         if chain[0] == UNKNOWN:
             return ()
-        step = pattern.step or self._text(captures, "key")
+        step = self._text(captures, "key") if "key" in captures else pattern.step
         return (*chain, step) if step else chain
 
     def _span(self, node: Node) -> Span:
@@ -295,6 +330,7 @@ class _Extraction:
 _HANDLERS: dict[str, Callable[[_Extraction, Node, _Pattern, Captures], None]] = {
     "definition": _Extraction._definition,
     "local": _Extraction._local,
+    "assigned": _Extraction._assigned,
     "parameter": _Extraction._parameter,
     "scope": _Extraction._scope,
     "block": _Extraction._block,

@@ -24,8 +24,10 @@ _PATIENCE = 12
 _LEAST_WAIT_SECONDS = 60.0
 # Starting a parser costs about as much as parsing this many files.
 _FILES_PER_PARSER = 12
-_QUEUED_PER_PARSER = 8
-_REPLY = msgspec.msgpack.Decoder(Reply)
+_QUEUED_PER_PARSER = 6
+_BATCH_FILES = 32
+_BATCH_BYTES = 96 * 1024
+_REPLIES = msgspec.msgpack.Decoder(list[Reply])
 
 
 class ParserPool:
@@ -40,36 +42,24 @@ class ParserPool:
         self._closed = False
 
     def parse(self, request: Request) -> Reply:
-        with self._slots:
-            with self._lock:
-                used = self._idle.pop() if self._idle else None
-            if used is not None:
-                reply = self._ask(used, request)
-                # An earlier file may have used up the memory, so only a new parser can blame one.
-                if used.is_alive or used.ran_out_of_time:
-                    return reply
-            try:
-                parser = _Parser(self._limits)
-            except (OSError, EOFError) as error:
-                return Failed(f"the parser could not start ({error})", "set-up")
-            return self._ask(parser, request)
+        return self._parse_together([request])[0]
 
     def parse_many(
         self, requests: Iterable[tuple[Label, Request]], count: int
     ) -> Iterator[tuple[Label, Reply]]:
         """Answers in order. `requests`, about `count` of them, is read only a little ahead."""
-        threads = min(self._size, count // _FILES_PER_PARSER)
-        if threads <= 1:
-            yield from ((label, self.parse(request)) for label, request in requests)
+        if not count:
             return
-        pending: deque[tuple[Label, Future[Reply]]] = deque()
+        threads = max(1, min(self._size, count // _FILES_PER_PARSER))
+        pending: deque[tuple[list[Label], Future[list[Reply]]]] = deque()
         with ThreadPoolExecutor(threads, "parse") as executor:
-            for label, request in requests:
-                pending.append((label, executor.submit(self.parse, request)))
+            for labels, batch in _batches(requests):
+                pending.append((labels, executor.submit(self._parse_together, batch)))
                 if len(pending) >= threads * _QUEUED_PER_PARSER:
-                    oldest, future = pending.popleft()
-                    yield oldest, future.result()
-            yield from ((label, future.result()) for label, future in pending)
+                    labels, future = pending.popleft()
+                    yield from zip(labels, future.result(), strict=True)
+            for labels, future in pending:
+                yield from zip(labels, future.result(), strict=True)
 
     def close(self) -> None:
         with self._lock:
@@ -78,9 +68,25 @@ class ParserPool:
         for parser in idle:
             parser.stop()
 
-    def _ask(self, parser: "_Parser", request: Request) -> Reply:
+    def _parse_together(self, requests: list[Request]) -> list[Reply]:
+        with self._slots:
+            with self._lock:
+                used = self._idle.pop() if self._idle else None
+            try:
+                parser = used or _Parser(self._limits)
+            except (OSError, EOFError) as error:
+                return [Failed(f"the parser could not start ({error})", "set-up")] * len(requests)
+            replies = self._ask(parser, requests)
+        if isinstance(replies, list):
+            return replies
+        # Earlier files may have used up its memory, so only a new parser can blame a file for that.
+        if len(requests) == 1 and (used is None or parser.ran_out_of_time):
+            return [replies]
+        return [self.parse(request) for request in requests]
+
+    def _ask(self, parser: "_Parser", requests: list[Request]) -> list[Reply] | Failed:
         try:
-            reply = parser.ask(request)
+            replies = parser.ask(requests)
         except BaseException:
             parser.stop()
             raise
@@ -89,7 +95,7 @@ class ParserPool:
                 self._idle.append(parser)
             else:
                 parser.stop()
-        return reply
+        return replies
 
 
 class _Parser:
@@ -126,9 +132,10 @@ class _Parser:
     def ran_out_of_time(self) -> bool:
         return self._process.returncode == -signal.SIGPROF
 
-    def ask(self, request: Request) -> Reply:
+    def ask(self, requests: list[Request]) -> list[Reply] | Failed:
+        """The replies, or why it died."""
         try:
-            reply: Reply = _REPLY.decode(self._exchange(request))
+            return _REPLIES.decode(self._exchange(requests))
         except TimeoutError:
             self.stop()
             return Failed("the parser stopped answering", "load")
@@ -138,7 +145,6 @@ class _Parser:
                 self._process.wait(1)
             self.stop()
             return self._cause_of_death()
-        return reply
 
     def stop(self) -> None:
         self._process.kill()
@@ -162,6 +168,24 @@ class _Parser:
             return Failed("the system stopped the parser", "load")
         mebibytes = self._limits.memory_bytes // 2**20
         return Failed(f"it crashed the parser, or needs more than {mebibytes} MiB to parse")
+
+
+def _batches(
+    requests: Iterable[tuple[Label, Request]],
+) -> Iterator[tuple[list[Label], list[Request]]]:
+    """A small file takes less time to parse than to pass to another process by itself."""
+    labels: list[Label] = []
+    batch: list[Request] = []
+    size = 0
+    for label, request in requests:
+        labels.append(label)
+        batch.append(request)
+        size += len(request.source)
+        if len(batch) == _BATCH_FILES or size >= _BATCH_BYTES:
+            yield labels, batch
+            labels, batch, size = [], [], 0
+    if batch:
+        yield labels, batch
 
 
 def _environment() -> dict[str, str]:

@@ -25,7 +25,7 @@ _LINE_END = re.compile(rb"\r?\n|\r")
 def produce(request: Request) -> Parsed:
     language = registry.reader_of(request.grammar, request.source)
     source, lines = _readable(request.source, language)
-    root = tree_sitter.Parser(_grammar(language)).parse(source).root_node
+    root = _parser(language).parse(source).root_node
     if request.product == "facts":
         facts = extract_facts(root, source, lines, _query(language))
         words = words_of_file(request.source, [each.name for each in facts.definitions])
@@ -42,6 +42,11 @@ def produce(request: Request) -> Parsed:
 def _grammar(language: Language) -> tree_sitter.Language:
     module, _, function = language.grammar.partition(".")
     return tree_sitter.Language(getattr(import_module(module), function)())
+
+
+@cache
+def _parser(language: Language) -> tree_sitter.Parser:
+    return tree_sitter.Parser(_grammar(language))
 
 
 @cache

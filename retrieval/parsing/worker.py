@@ -25,14 +25,15 @@ def main() -> None:
     # A file makes many objects and few cycles, so frequent collections would find nothing.
     gc.set_threshold(200_000)
     send(replies, "ready")
-    decoder = msgspec.msgpack.Decoder(Request)
+    decoder = msgspec.msgpack.Decoder(list[Request])
     while True:
-        request = decoder.decode(receive(requests))
-        # The signal has no handler, so it ends the process even within tree-sitter's C code.
-        signal.setitimer(signal.ITIMER_PROF, limits.seconds)
-        reply = _answer(request)
+        answers = []
+        for request in decoder.decode(receive(requests)):
+            # The signal has no handler, so it ends the process even within tree-sitter's C code.
+            signal.setitimer(signal.ITIMER_PROF, limits.seconds)
+            answers.append(_answer(request))
         signal.setitimer(signal.ITIMER_PROF, 0)
-        send(replies, reply)
+        send(replies, answers)
 
 
 def _answer(request: Request) -> Reply:

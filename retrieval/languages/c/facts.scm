@@ -2,7 +2,9 @@
 
 (preproc_include path: (_) @module) @import
 
-(function_definition type: (_)? @type declarator: (_) @name body: (_) @body) @definition.function
+; Braces that `#if` leaves unbalanced make the functions below seem nested.
+((function_definition type: (_)? @type declarator: (_) @name body: (_) @body) @definition.function
+  (#set! never-local))
 (preproc_function_def name: (_) @name) @definition.macro
 (preproc_def name: (_) @name value: (_)) @definition.macro
 (preproc_params (identifier) @parameter)

@@ -35,13 +35,16 @@ class LanguageResolver(Resolver):
         return self.names.top_level(self.included(path), name)
 
     def complete(self, path: str, found: Meanings) -> Meanings:
-        completed: list[Meaning] = []
-        defined = {_name(each) for each in targets_among(found) if not _is_declaration(each)}
-        for each in found:
-            if isinstance(each, Target) and _is_declaration(each) and _name(each) not in defined:
-                completed += self._definitions(path, each)
-        ordered = sorted(found, key=lambda each: isinstance(each, Target) and _is_declaration(each))
-        return unique([*completed, *ordered])
+        """Code comes first, then macros, which often only rename it, then declarations."""
+        targets = targets_among(found)
+        defined = {_name(each) for each in targets if _rank(each) == 0}
+        definitions = [
+            definition
+            for each in targets
+            if _is_declaration(each) and _name(each) not in defined
+            for definition in self._definitions(path, each)
+        ]
+        return unique([*definitions, *sorted(found, key=_rank)])
 
     def parts(self, type_: Target) -> Sequence[Target]:
         """`typedef struct Node Node;` in one header may be filled in by another file."""
@@ -136,6 +139,12 @@ class LanguageResolver(Resolver):
 
 def _name(target: Target) -> str:
     return target.definition.qualified
+
+
+def _rank(meaning: Meaning) -> int:
+    if not isinstance(meaning, Target):
+        return 0
+    return 2 if _is_declaration(meaning) else int(meaning.definition.kind == "macro")
 
 
 def _is_declaration(target: Target) -> bool:

@@ -8,11 +8,17 @@ if TYPE_CHECKING:
 
 _WRAPPERS = ("parenthesized_declarator", "attributed_declarator", "reference_declarator")
 _DECLARATION_START = re.compile(rb"\n((?:[A-Za-z_]\w*[ \t*]+){2,8})(?:\w+ ?\(|\(\w+ \*\w+\))")
+_AFTER_PROTOTYPE = re.compile(
+    rb"(\n[A-Za-z_][\w \t*]{1,120}\([^;{}#]{0,600}?\) )"
+    rb"((?:[A-Z_][A-Z\d_]{3,60}(?:\([\w, ]*\))? ?){1,4});"
+)
 _WORD = re.compile(rb"\w+")
 _ANNOTATION = re.compile(
     rb"(?:\w*_)?(?:DECLSPEC|EXPORT|IMPORT|EXTERN|PUBLIC|INLINE|NORETURN|DEPRECATED|UNUSED|MALLOC)"
     rb"|[A-Z_]*(?:CALL|API|APIENTRY)|CALLBACK"
 )
+# After `#endif`, an `else if (x) {}` reads as a function that returns `else`.
+_KEYWORDS = frozenset({b"if", b"for", b"while", b"switch"})
 _NOT_A_TYPE = frozenset({b"extern", b"static", b"inline", b"const", b"typedef", b"struct"})
 
 
@@ -28,17 +34,18 @@ def read_declarator(kind: str, node: "Node") -> "tuple[str, Node] | None":
             return (kind, node) if kind == "parameter" else None
         node = inner
     is_function = nearest == "function_declarator"
-    if kind == "function" and not is_function:
+    if kind == "function" and (not is_function or node.text in _KEYWORDS):
         return None
     return ("prototype" if is_function and kind == "variable" else kind), node
 
 
 def blank_annotations(source: bytes) -> bytes:
-    """Blanks export and calling-convention macros, as in `MY_API int WINAPI run(void)`.
+    """Blanks export and calling-convention macros, as in `MY_API int WINAPI run(void) PURE;`.
 
     The grammar takes the first for the type, and often loses the function's name.
     """
-    return _DECLARATION_START.sub(_without_annotations, b"\n" + source)[1:]
+    blanked = _DECLARATION_START.sub(_without_annotations, b"\n" + source)
+    return _AFTER_PROTOTYPE.sub(lambda found: found[1] + b" " * len(found[2]) + b";", blanked)[1:]
 
 
 def _without_annotations(start: re.Match[bytes]) -> bytes:

@@ -23,16 +23,13 @@
 (interface_type (type_elem (_) @base))
 (field_declaration name: (_) @name type: (_) @type) @definition.variable
 
-(parameter_declaration name: (_) @parameter type: (_) @type)
-(parameter_declaration !name type: (_) @type @parameter)
+(_ parameters: (parameter_list [
+  (parameter_declaration name: (_) @parameter type: (_) @type)
+  (parameter_declaration !name type: (_) @type @parameter)
+]))
 (variadic_parameter_declaration name: (_) @parameter.rest type: (_) @type)
 (variadic_parameter_declaration !name type: (_) @type @parameter.rest)
-(func_literal) @scope
-(function_type) @scope
-(method_declaration receiver: (_) @scope)
-(function_declaration result: (parameter_list) @scope)
-(method_declaration result: (parameter_list) @scope)
-(method_elem result: (parameter_list) @scope)
+[(func_literal) (function_type)] @scope
 [(if_statement) (for_statement)] @block
 
 (var_spec name: (_) @name type: (_)? @type value: (expression_list . (_) @value)?) @definition.variable

@@ -41,8 +41,9 @@
 (instanceof_expression right: (_) @type name: (_) @local)
 (type_pattern (_) @type . (identifier) @local)
 
-[(method_invocation) (explicit_constructor_invocation)] @call
+(method_invocation arguments: (_) @arguments) @call
+(explicit_constructor_invocation arguments: (_) @arguments) @call
 (method_reference (_) (identifier)) @call
-(object_creation_expression) @construct
+(object_creation_expression arguments: (_) @arguments) @construct
 [(line_comment) (block_comment)] @comment
 [(annotation) (marker_annotation)] @decorator

@@ -1,5 +1,6 @@
 """Java's packages and imports. A class is found by its file's name, so few files are parsed."""
 
+import re
 from collections.abc import Sequence
 
 from retrieval.index.layout import folder_of, join, nearest_first
@@ -9,6 +10,7 @@ from retrieval.languages.resolver import Resolver, words
 from retrieval.parsing.facts import Import
 
 _MOST_MISPLACED = 4
+_ACCESSOR = re.compile(r"(?:get|set|is)([A-Z])(\w*)")
 _DOMAINS = words("com org net io dev edu gov app")
 _IMPLICIT = words(
     "Boolean Character Class Double Exception IllegalArgumentException IllegalStateException "
@@ -57,6 +59,14 @@ class LanguageResolver(Resolver):
 
     def through_wildcard(self, module: Meanings, name: str) -> Meanings:
         return tuple(e for e in super().through_wildcard(module, name) if isinstance(e, Target))
+
+    def generated(self, type_: Target, name: str) -> Sequence[Target]:
+        """Lombok writes the accessors of a field."""
+        accessor = _ACCESSOR.fullmatch(name)
+        if accessor is None:
+            return ()
+        members = self.names.member(type_, accessor[1].lower() + accessor[2])
+        return [each for each in members if each.definition.kind == "field"]
 
     def _qualified(self, path: str, dotted: str) -> Meanings:
         def find() -> Meanings:

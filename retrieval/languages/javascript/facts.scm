@@ -15,7 +15,8 @@
 (arrow_function parameter: (_) @parameter)
 (catch_clause parameter: (identifier) @local)
 ((for_in_statement left: (identifier) @local "of" right: (_) @value) (#set! step "[]"))
-(assignment_expression left: (identifier) @local right: [(new_expression) (call_expression) (await_expression)] @value)
+(assignment_expression
+  left: (identifier) @assigned right: [(new_expression) (call_expression) (await_expression)] @value)
 (variable_declarator
   name: (object_pattern (shorthand_property_identifier_pattern) @key @name @definition.variable)
   value: (_) @value)

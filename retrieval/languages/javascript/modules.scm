@@ -4,17 +4,17 @@
   (#set! name "default"))
 (import_statement (import_clause (namespace_import (_) @alias)) source: (_) @module) @import
 (import_statement
-  (import_clause (named_imports (import_specifier name: (_) @name alias: (_)? @alias)))
+  (import_clause (named_imports (import_specifier name: _ @name alias: _? @alias)))
   source: (_) @module) @import
 (import_statement . source: (_) @module) @import
 
 (export_statement
-  (export_clause (export_specifier name: (_) @name alias: (_)? @alias))
+  (export_clause (export_specifier name: _ @name alias: _? @alias))
   source: (_) @module) @reexport
 (export_statement (namespace_export (_) @alias) source: (_) @module) @reexport
 ((export_statement "*" source: (_) @module) @reexport (#set! name "*"))
 
-(export_statement (export_clause (export_specifier name: (_) @export alias: (_)? @name)) !source)
+(export_statement (export_clause (export_specifier name: (_) @export alias: _? @name)) !source)
 (export_statement declaration: (_ name: (_) @export))
 (export_statement declaration: (_ (variable_declarator name: (identifier) @export)))
 ((export_statement "default" declaration: (_ name: (_) @export)) (#set! name "default"))

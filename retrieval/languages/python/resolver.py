@@ -11,6 +11,7 @@ from retrieval.languages.resolver import Resolver, words
 from retrieval.parsing.facts import Import
 
 _SOURCE_FOLDERS = ("src", "lib", "python")
+_NEVER_INSTALLED = words("doc docs example examples fixtures samples test testdata tests")
 
 
 class LanguageResolver(Resolver):
@@ -113,17 +114,9 @@ class LanguageResolver(Resolver):
             if not folder or not self._is_package(folder) or self.is_project(folder):
                 yield folder
                 yield from (join(folder, name) for name in _SOURCE_FOLDERS)
-        # Other packages of the repository may be installed.
         layout = self.files.layout
-        for found in nearest_first(
-            [*layout.folders_ending_in(top), *layout.named(f"{top}.py")], path
-        ):
-            root = folder_of(found)
-            project = folder_of(root) if name_of(root) in _SOURCE_FOLDERS else root
-            if self.is_project(project) or (
-                self._is_package(found) and not self._is_in_package(root)
-            ):
-                yield root
+        namesakes = [*layout.folders_ending_in(top), *layout.named(f"{top}.py")]
+        yield from (folder_of(p) for p in nearest_first(namesakes, path) if self._is_installed(p))
         # A script that lies in a package still has its own folder on the path.
         if not self.files.exists(join(folder_of(path), "__init__.py")) or self._is_script(path):
             yield folder_of(path)
@@ -145,8 +138,14 @@ class LanguageResolver(Resolver):
     def _is_package(self, folder: str) -> bool:
         return self.files.exists(join(folder, "__init__.py"))
 
-    def _is_in_package(self, folder: str) -> bool:
-        return self._is_package(folder) or any(map(self._is_package, folders_above(folder)))
+    def _is_installed(self, place: str) -> bool:
+        """Whether a package or module is likely to be importable from anywhere."""
+        root = folder_of(place)
+        if not _NEVER_INSTALLED.isdisjoint(root.split("/")):
+            return False
+        if self.is_project(folder_of(root) if name_of(root) in _SOURCE_FOLDERS else root):
+            return True
+        return self._is_package(place) and not any(map(self._is_package, folders_above(place)))
 
     def _is_script(self, path: str) -> bool:
         return "__main__" in self.files.text(path)

@@ -25,6 +25,9 @@
 (interface_body (property_signature name: (_) @name type: (_)? @type) @definition.variable)
 (type_alias_declaration
   value: (object_type (property_signature name: (_) @name type: (_)? @type) @definition.variable))
+(property_signature
+  type: (type_annotation
+    (object_type (property_signature name: (_) @name type: (_)? @type) @definition.variable)))
 (required_parameter
   [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_)? @type) @definition.field
 
