@@ -75,15 +75,15 @@ def _is_getter(frame: Frame, member: Value) -> bool:
     return any(
         isinstance(name, Code)
         and name.owner is not None
-        and _is_annotated(frame, name.function, frame.catalog.getters)
+        and _is_marked_as_getter(frame, name.function)
         for name in member.names
     )
 
 
-def _is_annotated(frame: Frame, function: FunctionId, wanted: set[str]) -> bool:
+def _is_marked_as_getter(frame: Frame, function: FunctionId) -> bool:
     declared = frame.program.function(function)
     return any(
-        isinstance(meaning, Library) and meaning.name in wanted
+        isinstance(meaning, Library) and meaning.name in frame.catalog.getters
         for annotation in declared.annotations
         for meaning, _ in frame.program.meanings(
             Namespace(function.path, tuple(annotation.split(".")), declared.span.start)
@@ -261,8 +261,6 @@ def _call_function(
         return library.call_unknown(frame, site)
     if result is NOTHING:
         return result
-    if _is_annotated(frame, callee, frame.catalog.yielders):
-        result = frame.load(result, ELEMENT)
     if function.result_type and not result.names and result.constants is None:
         return replace(result, names=reading.declared_type(frame, callee, function.result_type))
     return result

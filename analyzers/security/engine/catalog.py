@@ -31,7 +31,6 @@ class Catalog:
             self._add_models(spec)
         conventions = [spec.conventions for spec in specs]
         self.getters = {name for each in conventions for name in each.getters}
-        self.yielders = {name for each in conventions for name in each.yielders}
         self.vague_types = {name for each in conventions for name in each.vague_types}
         self.harmless_types = {name for each in conventions for name in each.harmless_types}
         self.shared = {name for each in conventions for name in each.shared}

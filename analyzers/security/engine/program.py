@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from analyzers.security.engine.catalog import Catalog
 from analyzers.security.engine.usage import Usage, usage_of
 from analyzers.security.engine.values import Class, Code, FunctionId, Library, Namespace, Place
@@ -12,7 +14,7 @@ from analyzers.security.specs.schema import Spec
 from retrieval.index.index import Index
 from retrieval.index.targets import Target
 from retrieval.languages.registry import extension_of, has_lowering, language_of
-from retrieval.parsing.facts import CALLABLE_KINDS, TYPE_KINDS, Definition
+from retrieval.parsing.facts import CALLABLE_KINDS, TYPE_KINDS, UNKNOWN, Definition
 from retrieval.parsing.form import FileForm, Function, Instruction
 from retrieval.parsing.span import Span
 
@@ -290,5 +292,5 @@ class Program:
         """The one function that a call on a receiver of unknown type can mean."""
         facts = self.index.facts(path)
         call = next((each for each in (facts.calls if facts else ()) if each.span == span), None)
-        targets = self.index.callees(path, call) if call else ()
+        targets = self.index.callees(path, replace(call, receiver=(UNKNOWN,))) if call else ()
         return self.function_of(targets[0]) if len(targets) == 1 else None

@@ -140,11 +140,14 @@ class Search:
         sites = program.index.callers(Target(function.path, definition))
         if len(sites) >= MOST_CALLERS:
             return found + self._all_callers(function, name)
+        if not sites:
+            users = self._all_callers(function, name)
+            return found + users if len(users) < MOST_CALLERS else found
         callers = [program.innermost(site.path, site.call.span) for site in sites]
         return found + [caller for caller in callers if caller is not None]
 
     def _all_callers(self, function: FunctionId, name: str) -> list[FunctionId]:
-        """The index lists only so many, so every function that uses the name is tried."""
+        """Every function that uses the name, for when the index lists too few calls."""
         declared = self.program.function(function)
         name = declared.name.split(".")[-2] if declared.is_constructor else name
         return self.users(name, self.program.index.mentioning(name))

@@ -125,8 +125,6 @@ class Conventions(_Table, frozen=True):
     """Declared types that say nothing about a value."""
     harmless_types: tuple[Name, ...] = ()
     """A value that is converted to one of these types cannot carry an attack."""
-    yielders: tuple[Name, ...] = ()
-    """Annotations of generators whose callers get the yielded value itself."""
     shared: tuple[Name, ...] = ()
     """Library objects in whose fields a program keeps its own data."""
     maps_iterate_over_keys: bool = False

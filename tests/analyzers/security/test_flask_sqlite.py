@@ -44,7 +44,7 @@ def sinks(found):
     return {(path, span.start_line, by_name) for (path, span), by_name in surest.items()}
 
 
-@pytest.mark.parametrize("files", programs("flawed.txt"))
+@pytest.mark.parametrize("files", list(programs("flawed.txt")))
 def test_a_flaw_is_found_from_every_file_that_it_passes(index_of, files):
     index = index_of(files)
     found = find_flows(index, files)
@@ -55,7 +55,7 @@ def test_a_flaw_is_found_from_every_file_that_it_passes(index_of, files):
             assert flow.sink in {other.sink for other in find_flows(index, [path]).flows}, path
 
 
-@pytest.mark.parametrize("files", programs("safe.txt"))
+@pytest.mark.parametrize("files", list(programs("safe.txt")))
 def test_a_safe_program_has_no_flow(index_of, files):
     found = find_flows(index_of(files), files)
     assert found.analysed == set(files)

@@ -1,0 +1,59 @@
+"""Code that is too much for the analysis ends in a stated limit, and hides nothing else."""
+
+from analyzers.security.analysis import find_flows
+
+START = 'import sqlite3\nfrom flask import request\ndb = sqlite3.connect("a")\n'
+
+
+def test_a_function_of_ten_thousand_lines_is_analysed(index_of):
+    body = "".join(f"    v{number + 1} = v{number}\n" for number in range(10_000))
+    text = f"{START}def long():\n    v0 = request.args['q']\n{body}    db.execute(v10000)\n"
+    found = find_flows(index_of({"a.py": text}), ["a.py"])
+    assert (len(found.flows), found.limits) == (1, {})
+
+
+def test_a_function_that_is_too_complex_is_named_and_the_rest_is_analysed(index_of):
+    body = "".join(f"    if pick():\n        v{number} = q\n" for number in range(5000))
+    names = ", ".join(f"v{number}" for number in range(5000))
+    tangled = f"def tangled(q):\n{body}    return [{names}]\n"
+    text = f"{START}{tangled}def view():\n    db.execute(tangled(request.args['q']))\n"
+    found = find_flows(index_of({"a.py": text}), ["a.py"])
+    assert found.limits == {"a.py": "`tangled` was not fully analysed: it is too complex"}
+    assert len(found.flows) == 1
+
+
+def test_a_chain_of_calls_that_is_too_deep_is_a_stated_limit(index_of):
+    chain = "".join(f"def f{number}(x):\n    return f{number + 1}(x)\n" for number in range(300))
+    text = f"{START}def view():\n    db.execute(f0(request.args['q']))\n{chain}"
+    found = find_flows(index_of({"a.py": text}), ["a.py"])
+    assert "calls deep" in found.limits["a.py"]
+    assert len(found.flows) == 1
+
+
+def test_functions_that_all_call_each_other_settle(index_of):
+    calls = "".join(f"    if pick():\n        return f{number}(b, a.next)\n" for number in range(8))
+    web = "".join(f"def f{number}(a, b):\n{calls}    return a\n" for number in range(8))
+    text = f"{START}{web}def view():\n    db.execute(f0('x', request.json))\n"
+    found = find_flows(index_of({"a.py": text}), ["a.py"])
+    assert (len({flow.sink for flow in found.flows}), found.limits) == (1, {})
+
+
+def test_huge_constants_are_not_computed(index_of):
+    text = (
+        f"{START}def view():\n    text = 'ab'\n"
+        + "    text = text + text\n" * 80
+        + "    if 9 ** 9 ** 9 ** 9 or 1 << 10 ** 12 or 'a' * 10 ** 12 or 1 / 0:\n"
+        + "        db.execute(text + request.args['q'])\n"
+    )
+    assert len(find_flows(index_of({"a.py": text}), ["a.py"]).flows) == 1
+
+
+def test_every_one_of_many_callers_is_followed(index_of):
+    views = "".join(
+        f"def v{number}():\n    run(request.args['k{number}'])\n" for number in range(70)
+    )
+    files = {
+        "store.py": f"{START}def run(sql):\n    db.execute(sql)\n",
+        "views.py": f"from flask import request\nfrom store import run\n{views}",
+    }
+    assert len(find_flows(index_of(files), ["store.py"]).flows) == 70
