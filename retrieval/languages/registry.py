@@ -7,14 +7,7 @@ from pathlib import Path
 
 from retrieval.languages.language import Language
 
-_FOLDERS = (
-    "python",
-    "javascript",
-    "typescript",
-    "java",
-    "go",
-    "c",
-)
+_FOLDERS = sorted(path.parent.name for path in Path(__file__).parent.glob("*/__init__.py"))
 
 LANGUAGES: tuple[Language, ...] = tuple(
     language
