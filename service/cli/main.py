@@ -13,6 +13,7 @@ from analyzers.request import Profile, ReviewOptions
 from analyzers.version import VERSION
 from retrieval.context.settings import DEFAULT_BUDGET, DEFAULT_STRATEGY, Strategy
 from retrieval.errors import BadInput, Unavailable
+from service.cli.bench import commands as bench
 
 if TYPE_CHECKING:
     from service.settings import Settings
@@ -41,6 +42,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(bench.app, name="bench")
 
 
 def _print_version(wanted: bool) -> None:
