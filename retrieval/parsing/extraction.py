@@ -19,6 +19,7 @@ Each pattern has one leading capture, which says what was found, and may have ot
 
 `(#set! name "text")` stands in for a `@name`. `(#set! step "[]")` adds a step to `@value`, and so
 does a `@key` capture. `(#set! never-local)` lifts a definition out of any function around it.
+`(#set! member)` keeps a local definition from being seen by its bare name.
 Of patterns that define the same name, the outermost wins, then the earliest in the queries.
 """
 
@@ -66,6 +67,7 @@ class _Pattern:
     name: str | None
     step: str | None
     is_never_local: bool
+    is_member: bool
 
 
 class FactQuery:
@@ -80,7 +82,9 @@ class FactQuery:
         role, _, kind = capture.partition(".")
         settings = self.query.pattern_settings(index)
         name, step = settings.get("name"), settings.get("step")
-        pattern = _Pattern(capture, role, kind, name, step, "never-local" in settings)
+        pattern = _Pattern(
+            capture, role, kind, name, step, "never-local" in settings, "member" in settings
+        )
         self.patterns[index] = pattern
         return pattern
 
@@ -183,7 +187,8 @@ class _Extraction:
         if kind == "variable" and frame.scope is not None:
             self._bindings.append(Binding(name, node.end_byte, frame.scope, declared, value))
             return
-        draft = Draft(len(self._drafts), node, name_node, name, kind, frame.draft, frame.scope)
+        scope = (0, 0) if pattern.is_member and frame.scope is not None else frame.scope
+        draft = Draft(len(self._drafts), node, name_node, name, kind, frame.draft, scope)
         if not draft.place(self._text(captures, "owner")):
             return
         if draft.kind == "field" and frame.scope is not None:

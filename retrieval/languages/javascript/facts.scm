@@ -1,9 +1,10 @@
 ; TypeScript shares this file.
 
 (class_declaration name: (_) @name body: (_) @body) @definition.class
-(pair
+((pair
   key: (property_identifier) @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition.function
+  (#set! member))
 (assignment_expression
   left: (member_expression object: (this) property: (_) @name) right: (_) @value) @definition.field
 

@@ -8,8 +8,10 @@
 
 ((method_definition name: (_) @name body: (_) @body) @definition.constructor
   (#eq? @name "constructor"))
-(method_definition "get" name: (_) @name body: (_) @body) @definition.property
-(method_definition name: (_) @name body: (_) @body) @definition.function
+((method_definition "get" name: (_) @name body: (_) @body) @definition.property
+  (#set! member))
+((method_definition name: (_) @name body: (_) @body) @definition.function
+  (#set! member))
 (field_definition
   property: (_) @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition.function

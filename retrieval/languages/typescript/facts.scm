@@ -15,8 +15,10 @@
 
 ((method_definition name: (_) @name body: (_) @body) @definition.constructor
   (#eq? @name "constructor"))
-(method_definition "get" name: (_) @name return_type: (_)? @type body: (_) @body) @definition.property
-(method_definition name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
+((method_definition "get" name: (_) @name return_type: (_)? @type body: (_) @body) @definition.property
+  (#set! member))
+((method_definition name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
+  (#set! member))
 (method_signature name: (_) @name return_type: (_)? @type) @definition.function
 (abstract_method_signature name: (_) @name return_type: (_)? @type) @definition.function
 (public_field_definition

@@ -175,3 +175,9 @@ def test_outside_names_are_given_in_full():
 def test_flow_annotations_are_read():
     index = index_of({"a.js": "// @flow\nfunction f(a: Store): void {}"})
     assert index.facts("a.js").definitions[0].parameters[0].type == "Store"
+
+
+@pytest.mark.parametrize("path", ["a.js", "a.ts"])
+def test_an_objects_method_does_not_hide_a_function(path):
+    code = "function set() {}; function f() { return [{ set() { set(); } }, { set: () => set() }] }"
+    assert callees(index_of({path: code}), path, "set") == [f"{path}:set"] * 2
