@@ -121,7 +121,13 @@ class Names:
 
     def bases(self, type_: Target) -> tuple[Target | External, ...]:
         """What a type inherits from directly, or is an alias of."""
-        return self.memo.answer(("bases", type_), lambda: tuple(dict.fromkeys(self._bases(type_))))
+
+        def find() -> tuple[Target | External, ...]:
+            bases = list(self._bases(type_))
+            mixins = filter(self.resolver(type_.path).is_mixin, targets_among(bases))
+            return tuple(dict.fromkeys([*mixins, *bases]))
+
+        return self.memo.answer(("bases", type_), find)
 
     def ancestors(self, type_: Target) -> Iterator[Target | External]:
         """The type and all that it inherits from, each before its own bases."""

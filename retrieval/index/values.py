@@ -40,7 +40,9 @@ class Values:
             elif step == ELEMENT:
                 found = unique(each for held in self.held(found) for each in self._elements(held))
             else:
-                found = self.member(found, step, resolver)
+                holders, found = found, self.member(found, step, resolver)
+                if not inside(found):
+                    found = resolver.extensions(path, self.held(holders), step) or found
             found = found[:_MOST_MEANINGS]
         return found
 
@@ -109,22 +111,27 @@ class Values:
             return (Target(path, around[1]),) if has_holder else ()
         if not as_base:
             return (Instance(type_),)
-        bases = self._names.bases(type_)
+        is_mixin = self._names.resolver(path).is_mixin
+        bases = [b for b in self._names.bases(type_) if not (isinstance(b, Target) and is_mixin(b))]
         return tuple(Instance(b) if isinstance(b, Target) else b for b in bases) or (BUILT_IN,)
 
     def _bound(self, path: str, binding: Binding) -> Meanings:
+        type_of = self._names.resolver(path).type_of_local
         return self._names.memo.answer(
             ("binding", path, binding),
-            lambda: self._declared(path, binding.type, binding.value, binding.position - 1),
+            lambda: self._declared(
+                path, type_of(path, binding), binding.value, binding.position - 1
+            ),
         )
 
     def _value(self, target: Target) -> Meanings:
         """What a variable holds, or a function returns."""
         definition = target.definition
+        type_of = self._names.resolver(target.path).type_of
         return self._names.memo.answer(
             ("value", target),
             lambda: self._declared(
-                target.path, definition.type, definition.value, definition.value_position
+                target.path, type_of(target), definition.value, definition.value_position
             ),
         )
 

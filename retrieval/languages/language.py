@@ -18,6 +18,7 @@ class Shape(NamedTuple):
     - `name`: an identifier, or a path of them such as `a::b`.
     - `member`: `name` of `inner`.
     - `call`: calls `inner`, or, where the node has a `name`, that member of `inner`.
+    - `keyword_call`: a call that starts with a keyword in place of a name, as `: base(x)` does.
     - `new`: constructs the type `inner`.
     - `element`: an element of `inner`.
     - `cast`: a value of the type `inner`.
@@ -25,7 +26,9 @@ class Shape(NamedTuple):
     - `literal`: a value of a built-in type.
     """
 
-    role: Literal["name", "member", "call", "new", "element", "cast", "same", "literal"]
+    role: Literal[
+        "name", "member", "call", "keyword_call", "new", "element", "cast", "same", "literal"
+    ]
     inner: Place = 0
     name: Place | None = None
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar
 from retrieval.index.layout import folders_above, name_of
 from retrieval.index.meanings import Meanings, Module
 from retrieval.index.targets import Target
-from retrieval.parsing.facts import Import
+from retrieval.parsing.facts import Binding, Import
 
 if TYPE_CHECKING:
     from retrieval.index.names import Names
@@ -97,6 +97,21 @@ class Resolver:
     def generated(self, type_: Target, name: str) -> Sequence[Target]:
         """What stands behind a member that is not written out, such as a generated getter."""
         return ()
+
+    def extensions(self, path: str, holders: Meanings, name: str) -> Meanings:
+        """Functions that this file may call as if these values had them as methods."""
+        return ()
+
+    def is_mixin(self, type_: Target) -> bool:
+        """Whether a base's members count as the heir's own: before a parent's, and not `super`."""
+        return False
+
+    def type_of(self, target: Target) -> str | None:
+        """A definition's type as written, which may be in a comment."""
+        return target.definition.type
+
+    def type_of_local(self, path: str, binding: Binding) -> str | None:
+        return binding.type
 
     def implemented(self, function: Target) -> Sequence[Target]:
         """The declarations that a function fulfils, other than through its type's bases."""

@@ -54,6 +54,8 @@ class ChainReader:
         role, inner, name = shape
         if role == "name":
             return self._names(node)
+        if role == "keyword_call":
+            return (*self._names(node), CALLED)
         if role == "literal":
             return (LITERAL,)
         below = node.child_by_field_name(inner) if type(inner) is str else _child(node, inner)
