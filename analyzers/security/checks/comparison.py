@@ -61,6 +61,10 @@ def _is_similar(new: Traits, old: Traits) -> bool:
     return SequenceMatcher(None, old.words, new.words, autojunk=False).ratio() >= _SIMILAR
 
 
+def _is_renamed_and_similar(new: Traits, old: Traits) -> bool:
+    return old.is_gone and _is_similar(new, old)
+
+
 def _is_renamed_source(new: Traits, old: Traits) -> bool:
     is_same_place = new.root == old.root or (old.is_gone and new.origin.name == "parameter")
     return is_same_place and (
@@ -75,7 +79,7 @@ _PASSES: tuple[tuple[Callable[[Traits], Hashable], Callable[[Traits, Traits], bo
     (lambda flow: (flow.origin, flow.words), _always),
     # The text was edited, in place or in a function that was renamed.
     (lambda flow: (flow.sink, flow.root, flow.origin), _is_similar),
-    (lambda flow: (flow.sink[0], flow.origin), lambda new, old: old.is_gone and _is_similar(new, old)),
+    (lambda flow: (flow.sink[0], flow.origin), _is_renamed_and_similar),
     # The input has another name.
     (lambda flow: (flow.sink[0], flow.words), _is_renamed_source),
 )  # fmt: skip

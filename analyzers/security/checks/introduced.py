@@ -13,6 +13,9 @@ from analyzers.security.engine.values import FunctionId
 from retrieval.change.change import Change, FileChange
 from retrieval.parsing.facts import VALUE_KINDS
 
+_LARGEST_HELPER = 1500
+"""Steps. The callers of a larger function are analysed only if it has a source or a sink."""
+
 
 class Comparison:
     def __init__(
@@ -84,8 +87,10 @@ class Comparison:
             return function.position > 0 and matters_to_callers(summary)
         if summary.is_entry and not matters_to_callers(summary):
             return False
-        before = self._base.visited[old] = self._base.summaries.alone(old)
-        if before.outline() == summary.outline():
+        if summary.steps > _LARGEST_HELPER and not matters_to_callers(summary):
+            return False
+        before = self._base.summaries.alone(old)
+        if summary.outline() <= before.outline():
             return bool(summary.flows) and matters_to_callers(summary)
         self._altered.add(function)
         return True
@@ -97,7 +102,7 @@ class Comparison:
     def _old_flows(self) -> list[Traits]:
         head, base = self._head, self._base
         related = [*(flow.root for flow in head.found()), *head.visited]
-        seeds = [old for function in related if (old := self._counterpart(function))]
+        seeds = list(filter(None, map(self._counterpart, related)))
         for file in self._change.files:
             old_path = None if file.ignored else self.old_path(file.path)
             if old_path and base.program.file(old_path):
@@ -122,7 +127,7 @@ class Comparison:
 def _namesake(
     program: Program, function: FunctionId, other: Program, path: str
 ) -> FunctionId | None:
-    """The function of the same name in another version of the file; of several, the same in turn."""
+    """The function of the same name in another version of the file. Namesakes pair in order."""
     name = program.function(function).name
     turn = program.named(function.path, name).index(function)
     namesakes = other.named(path, name)

@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from analyzers.security.engine import memory
 from analyzers.security.engine.state import State
-from analyzers.security.engine.summary import Context, Reach, SinkCall, Summary
+from analyzers.security.engine.summary import Context, Known, Reach, SinkCall, Summary
 from analyzers.security.engine.values import (
     ELEMENT,
     EVERY_RULE,
     KEYS,
     NOTHING,
+    Class,
     FunctionId,
     Hop,
     Key,
@@ -28,7 +29,8 @@ from retrieval.parsing.span import Span
 if TYPE_CHECKING:
     from analyzers.security.engine.summaries import Summaries
 
-FUNCTION_STEPS = 300_000
+FUNCTION_STEPS = 150_000
+_MAX_QUESTIONS = 24
 
 
 class BudgetSpent(Exception):
@@ -43,22 +45,23 @@ class Frame:
         self.identifier = identifier
         self.function = summaries.program.function(identifier)
         self.mode = context.mode
+        self.focus = context.focus
         self.known = dict(context.known)
+        self.looked_up: dict[Place | tuple[Class, str], Known] = {}
         self.state = State({}, {})
         self.summary = Summary()
         self.thrown = NOTHING
         """What the callees of the current block may throw."""
-        self._steps = 0
 
     def spend(self, steps: int) -> None:
-        self._steps += steps
+        self.summary.steps += steps
         self.summaries.steps_left -= steps
-        if self._steps > FUNCTION_STEPS or self.summaries.steps_left < 0:
+        if self.summary.steps > FUNCTION_STEPS or self.summaries.steps_left < 0:
             raise BudgetSpent
 
     def contents(self, *values: Value) -> Taints:
         taints = memory.contents_of_all(self.state, values)
-        self.spend(len(taints) // 4)
+        self.spend(len(taints) // 2)
         return taints
 
     def load(self, base: Value, key: Key) -> Value:
@@ -93,16 +96,25 @@ class Frame:
 
     def ask_type(self, value: Value) -> None:
         for place in value.inputs:
-            self.summary.asks_type[place] = None
             if value.names:
                 self.summary.assumed.setdefault(place, value.names)
+            if not (value.names and place.kind in ("module", "library")):
+                _ask(self.summary.asks_type, place)
 
     def ask_value(self, value: Value) -> None:
         if value.constants is None and not value.taints:
-            self.summary.asks_value.update(dict.fromkeys(value.inputs))
+            for place in value.inputs:
+                if place.is_single:
+                    _ask(self.summary.asks_value, place)
 
     def place(self, target: str, span: Span) -> Place:
         return Place("object", (site_name(target, span),))
+
+
+def _ask(questions: dict[Place, None], place: Place) -> None:
+    """Long paths come from walks over large structures, so they give way to short ones."""
+    if len(questions) < _MAX_QUESTIONS or (place.kind != "module" and len(place.path) <= 1):
+        questions[place] = None
 
 
 def site_name(target: str, span: Span) -> str:

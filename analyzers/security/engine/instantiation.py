@@ -1,6 +1,6 @@
 """Applies a callee's summary at one call, putting the caller's values in place of its inputs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from analyzers.security.engine.values import (
     FunctionId,
     Hop,
     Library,
+    Name,
     Origin,
     Place,
     Taints,
@@ -27,6 +28,7 @@ from analyzers.security.engine.values import (
     cleared,
     concatenate,
     followed_by,
+    has_source,
     input_value,
     join,
     merge_taints,
@@ -35,6 +37,10 @@ from analyzers.security.engine.values import (
 
 _MAX_REFINEMENTS = 3
 _MAX_SITES = 3
+_CHEAP = 150
+_COSTLY = 1000
+"""Unless a source or a sink is involved, a function of more steps than these is not analysed
+again for the constants that it tests, or for the types of its inputs."""
 
 
 class Instantiation:
@@ -53,14 +59,20 @@ class Instantiation:
         self._function = frame.program.function(callee)
         self._entering = (Hop(kind, frame.identifier, site.span, self._function.name),)
         self._values: dict[Place, Value] = {}
+        self._contents: dict[Place, Taints] = {}
         self._cells: Mapping[Place, Cell] = {}
 
     def summary(self) -> Summary:
         """The callee's summary, sharpened by those answers to its questions that are known here."""
         summaries = self._frame.summaries
         summary = summaries.get(self._callee, Context())
+        if summaries.is_unsettled(self._callee):
+            self._arguments = [self._without_paths(value) for value in self._arguments]
+            return summary
         known: dict[Place, Known] = {}
         for _ in range(_MAX_REFINEMENTS):
+            if summary.steps > _COSTLY and not self._may_matter(summary):
+                break
             types, constants = self._types(summary), self._constants(summary)
             options = [known | types | constants, known | types]
             chosen = next((each for each in options if each == known or self._admits(each)), known)
@@ -70,28 +82,51 @@ class Instantiation:
             summary = summaries.get(self._callee, Context("called", tuple(known.items())))
         return summary
 
+    def _may_matter(self, summary: Summary) -> bool:
+        if summary.reaches or summary.flows:
+            return True
+        return has_source(self._frame.contents(*self._arguments))
+
+    def _without_paths(self, value: Value) -> Value:
+        """A recursive walk would make access paths grow in every round, so it passes only data."""
+        if not any(place.path for place in value.inputs):
+            return value
+        return replace(value, inputs={}, taints=self._frame.contents(value))
+
     def _admits(self, known: dict[Place, Known]) -> bool:
         return self._frame.summaries.admits(self._callee, Context("called", tuple(known.items())))
 
     def _types(self, summary: Summary) -> dict[Place, Known]:
         known = {}
+        has_sinks = bool(summary.reaches or summary.flows)
         for asked in summary.asks_type:
-            for length in range(len(asked.path) + 1):
+            self._frame.ask_type(self._value_at(asked))
+            is_answered = False
+            # The types on the way to an answer go with it: a member may be a property.
+            for length in range(len(asked.path), -1, -1):
                 place = asked.prefix(length)
-                value = self._value_at(place)
-                self._frame.ask_type(value)
-                names = tuple(name for name in value.names if self._says_something(name))
-                if not set(names).issubset(summary.assumed.get(place, ())):
+                names = self._telling_names(self._value_at(place), has_sinks)
+                is_news = not set(names).issubset(summary.assumed.get(place, ()))
+                is_library = any(isinstance(name, Library) for name in names)
+                if is_news and (place == asked or is_answered or is_library):
                     known[place] = Known(names)
+                    is_answered = True
         return known
 
-    def _says_something(self, name: object) -> bool:
-        if not isinstance(name, Library):
-            return True
-        return name.typed or self._frame.catalog.leads_somewhere(name.name)
+    def _telling_names(self, value: Value, has_sinks: bool) -> tuple[Name, ...]:
+        """A type that no spec knows can only rule out a sink."""
+        return tuple(
+            name
+            for name in value.names
+            if not isinstance(name, Library)
+            or self._frame.catalog.leads_somewhere(name.name)
+            or (name.typed and has_sinks)
+        )
 
     def _constants(self, summary: Summary) -> dict[Place, Known]:
-        known = {}
+        known: dict[Place, Known] = {}
+        if summary.steps > _CHEAP and not self._may_matter(summary):
+            return known
         defaulted = self._frame.program.usage(self._callee).defaulted
         for place in summary.asks_value:
             value = self._value_at(place)
@@ -111,7 +146,7 @@ class Instantiation:
         self._cells = summary.cells
         for reach, trace in summary.reaches.items():
             assert isinstance(reach.origin, Place)
-            taints = frame.contents(self._value_at(reach.origin))
+            taints = self._contents_at(reach.origin)
             frame.reach(taints, reach.sink, self._entering + trace, self._site.span)
         if summary.thrown.taints:
             frame.thrown = join(frame.thrown, self._translated(summary.thrown))
@@ -162,6 +197,7 @@ class Instantiation:
     def _value_at(self, place: Place) -> Value:
         """The caller's value for one of the callee's inputs."""
         if place not in self._values:
+            self._frame.spend(1)
             if place.path:
                 holder = self._value_at(place.prefix(len(place.path) - 1))
                 value = reading.read(self._frame, holder, place.path[-1], self._site.span)
@@ -173,12 +209,18 @@ class Instantiation:
             self._values[place] = value
         return self._values[place]
 
+    def _contents_at(self, place: Place) -> Taints:
+        if place not in self._contents:
+            self._contents[place] = self._frame.contents(self._value_at(place))
+        return self._contents[place]
+
     def _renamed(self, place: Place) -> Place:
         return Place("object", (self._site.name, *place.root[1 - _MAX_SITES :]), place.path)
 
     def _translated(self, value: Value) -> Value:
         if value is NOTHING or value is UNKNOWN:
             return value
+        self._frame.spend(1 + len(value.inputs) + len(value.taints) + len(value.objects))
         objects: tuple[Place, ...] = ()
         for place in value.objects:
             if place.kind != "object":
@@ -191,7 +233,7 @@ class Instantiation:
         for place, trace in value.inputs.items():
             passed = followed_by(self._value_at(place), self._through(place, trace))
             result = join(result, passed)
-        identity = value.identity if isinstance(value.identity, Origin) else None
+        identity: Hashable = value.identity if isinstance(value.identity, Origin) else None
         if isinstance(value.identity, Place) and value.identity.kind != "object":
             identity = self._value_at(value.identity).identity
             if value.inputs and not value.taints and value.constants is None:
@@ -210,7 +252,7 @@ class Instantiation:
                 found = merge_taints(found, {label: concatenate(trace, returning)})
                 continue
             hops = self._through(label.origin, trace)
-            held = cleared(self._frame.contents(self._value_at(label.origin)), label.cleared)
+            held = cleared(self._contents_at(label.origin), label.cleared)
             passed = {each: concatenate(before, hops) for each, before in held.items()}
             found = merge_taints(found, passed)
         return found

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from analyzers.security.engine import calls, entries, guards, memory, operators, reading
 from analyzers.security.engine.arguments import Given, Site
+from analyzers.security.engine.compaction import escaping
 from analyzers.security.engine.frame import Frame, site_name
 from analyzers.security.engine.operators import THROWN
 from analyzers.security.engine.solver import solve
@@ -45,6 +46,7 @@ class _Interpreter:
         self._frame = frame
         self._usage = frame.program.usage(frame.identifier)
         self._shared = frame.program.shared_variables(frame.identifier)
+        self._slice = self._usage.slice(frame.focus) if frame.mode == "surface" else None
         self._returns: dict[int, State] = {}
         self._throws: dict[int, State] = {}
 
@@ -61,26 +63,27 @@ class _Interpreter:
         end = ends[0]
         for other in ends[1:]:
             end = join_states(end, other, _RESULT)
-        result = end.variables.get(_RESULT, NOTHING)
+        result, summary.cells = escaping(end, end.variables.get(_RESULT, NOTHING))
         if result is not NOTHING:
             summary.result = replace(
                 result, if_true=_exported(result.if_true), if_false=_exported(result.if_false)
             )
         summary.checked = _exported(end.checked) or frozenset()
-        summary.cells = _escaping(end, result)
 
     def join(self, block: int, left: State, right: State, widen: bool) -> State:
-        self._frame.spend(left.size // 16)
+        differing = sum(cell is not left.cells.get(place) for place, cell in right.cells.items())
+        self._frame.spend(left.size // 16 + differing)
         return join_states(left, right, block, widen)
 
     def run(self, block: int, state: State) -> _Edges:
         frame = self._frame
         code = frame.function.blocks[block]
-        frame.spend(1 + len(code.instructions) + state.size // 64)
+        instructions = code.instructions if self._slice is None else self._slice.get(block, ())
+        frame.spend(1 + len(instructions) + state.size // 64)
         frame.state, frame.thrown = state.copy(), NOTHING
         failing = [state]
         returns = True
-        for instruction in code.instructions:
+        for instruction in instructions:
             if code.handler is not None and isinstance(instruction, form.Call):
                 frame.spend(frame.state.size // 16)
                 failing.append(frame.state.copy())
@@ -99,8 +102,8 @@ class _Interpreter:
         frame = self._frame
         if code.handler is None:
             if frame.thrown is not NOTHING:
-                escaping = Value(taints=frame.contents(frame.thrown))
-                frame.summary.thrown = join(frame.summary.thrown, escaping)
+                thrown = Value(taints=frame.contents(frame.thrown))
+                frame.summary.thrown = join(frame.summary.thrown, thrown)
             if not returns:
                 self._throws[block] = State({}, frame.state.cells, frame.state.checked)
             return
@@ -272,10 +275,9 @@ class _Interpreter:
 
     def _call(self, call: form.Call) -> Value:
         frame = self._frame
-        is_unused = _is_temporary(call.target) and call.target not in self._usage.read
-        if frame.mode == "surface" and is_unused:
-            return UNKNOWN
-        positional, keywords, spreads = [], {}, []
+        positional: list[Given] = []
+        keywords: dict[str, Given] = {}
+        spreads: list[Given] = []
         for argument in call.arguments:
             given = Given(self._get(argument.value), argument.span)
             if argument.keyword is not None:
@@ -308,14 +310,3 @@ def _exported(checks: Checks | None) -> Checks | None:
     if not checks:
         return checks
     return frozenset(check for check in checks if isinstance(check[0], Place | Origin))
-
-
-def _escaping(state: State, result: Value) -> dict[Place, Cell]:
-    cells = {}
-    pending = [place for place in state.cells if place.kind != "object"] + list(result.objects)
-    for place in pending:
-        if place in state.cells and place not in cells:
-            cell = cells[place] = state.cells[place]
-            for value in (*cell.fields.values(), cell.rest, cell.keys):
-                pending += value.objects
-    return cells

@@ -1,11 +1,8 @@
 """Finds out what an input is: from the caller, or from the code that assigns it."""
 
-from collections.abc import Mapping
-
 from msgspec.structs import replace
 
 from analyzers.security.engine.frame import Frame
-from analyzers.security.engine.state import Cell
 from analyzers.security.engine.summary import Context, Known
 from analyzers.security.engine.values import (
     WILDCARDS,
@@ -19,7 +16,6 @@ from analyzers.security.engine.values import (
     union,
 )
 
-_SURFACE = Context("surface")
 _RECEIVER = Place("parameter", (0,))
 
 
@@ -27,7 +23,9 @@ def informed(frame: Frame, value: Value) -> Value:
     """The value, with the types and constants that are known for the inputs that it may be."""
     names = value.names
     for place in value.inputs:
-        known = frame.known.get(place) or _initial(frame, place)
+        if place not in frame.known and place not in frame.looked_up:
+            frame.looked_up[place] = _initial(frame, place)
+        known = frame.known.get(place) or frame.looked_up[place]
         if known.constants is not None and value.identity == place:
             if place in frame.known:
                 return constant(*known.constants)
@@ -39,6 +37,12 @@ def informed(frame: Frame, value: Value) -> Value:
 
 def field_names(frame: Frame, owner: Class, field: str) -> tuple[Name, ...]:
     """What the class's body and its methods put in a field."""
+    if (owner, field) not in frame.looked_up:
+        frame.looked_up[owner, field] = Known(_stored_names(frame, owner, field))
+    return frame.looked_up[owner, field].names
+
+
+def _stored_names(frame: Frame, owner: Class, field: str) -> tuple[Name, ...]:
     names: tuple[Name, ...] = ()
     for each in frame.program.lineage(owner):
         for writer in frame.program.writers(each.path, field):
@@ -80,7 +84,7 @@ def _initial(frame: Frame, place: Place) -> Known:
 def _written(frame: Frame, writer: FunctionId, place: Place) -> Value:
     """What a function leaves at a place."""
     frame.summaries.depend(frame.identifier, writer)
-    cells: Mapping[Place, Cell] = frame.summaries.get(writer, _SURFACE).cells
+    cells = frame.summaries.get(writer, Context("surface", focus=str(place.path[0]))).cells
     value = Value(objects=(place.prefix(0),))
     for key in place.path:
         held = [cells[each] for each in value.places if each in cells]

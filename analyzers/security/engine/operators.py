@@ -128,9 +128,11 @@ def _slice(frame: Frame, operator: Operator, operands: list[Value]) -> Value:
     if whole.constants is not None:
         return replace(fold("substring", operands), taints=frame.contents(whole))
     items = memory.known_items(frame.state, whole)
-    bounds = [memory.key_of(bound) for bound in operands[1:]]
-    if items is not None and len(bounds) == 2 and all(isinstance(b, int | None) for b in bounds):
-        return memory.allocate(frame.state, place, memory.list_cell(items[slice(*bounds)]))
+    bounds = [
+        key for key in map(memory.key_of, operands[1:]) if key is None or isinstance(key, int)
+    ]
+    if items is not None and len(bounds) == len(operands) - 1 == 2:
+        return memory.allocate(frame.state, place, memory.list_cell(items[bounds[0] : bounds[1]]))
     if _is_list(frame, whole):
         return memory.allocate(frame.state, place, Cell("list", rest=frame.load(whole, ANY)))
     # A slice may share its storage with the whole, so writes through it must still arrive.

@@ -18,9 +18,9 @@ def admits_only(pattern: str, punctuation: str, anchored: Literal["both", "start
     body = _FLAGS.sub("", pattern)
     starts, ends = _START.match(body), _END.search(body)
     body = body[starts.end() if starts else 0 : ends.start() if ends else len(body)]
-    if anchored != "both":
-        if not ends or not (starts or anchored == "start") or _has_outer_choice(body):
-            return False
+    spans_all = ends and (starts or anchored == "start") and not _has_outer_choice(body)
+    if anchored != "both" and not spans_all:
+        return False
     marks = "".join(map(re.escape, punctuation))
     escaped = rf"\\[wd{marks}]"
     # A dash between two characters of a set is a range, which may hold anything.

@@ -46,7 +46,7 @@ class Found:
 
 
 def matters_to_callers(summary: Summary) -> bool:
-    """Whether a parameter reaches a sink, a source comes out, or a caller may know a sink's type."""
+    """Whether a parameter reaches a sink, a source comes out, or a sink's type is unsure."""
     if any(_is_passed(reach.origin) for reach in summary.reaches):
         return True
     if summary.is_entry:

@@ -1,15 +1,16 @@
 """Computes summaries on demand, keeps them, and settles those of recursive functions."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from analyzers.security.engine.frame import BudgetSpent, Frame
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.summary import Context, Summary
 from analyzers.security.engine.values import FunctionId
 
-TOTAL_STEPS = 3_000_000
-_MAX_DEPTH = 24
+TOTAL_STEPS = 2_500_000
+_MAX_DEPTH = 20
+"""Each level takes up to 40 of the 1,000 frames that Python allows."""
 _MAX_ROUNDS = 8
 _MAX_CONTEXTS = 24
 _MAX_CONSTANT_CONTEXTS = 8
@@ -32,6 +33,7 @@ class Summaries:
         self._lowest: list[int] = []
         """For each run on the stack, the depth of the lowest unfinished run that it relied on."""
         self._estimates: dict[Run, Summary] = {}
+        self._seen: dict[Run, set[Hashable]] = {}
         self._this_round: dict[Run, int] = {}
         self._revised: list[Run] = []
 
@@ -42,6 +44,11 @@ class Summaries:
         name = self.program.function(function).name
         subject = f"`{name}`" if name else "the top-level code"
         self.limits.setdefault(function.path, f"{subject} was not fully analysed: {reason}")
+
+    def is_unsettled(self, function: FunctionId) -> bool:
+        """Whether a call of it from the running function is part of a recursion."""
+        runs = [*self._stack, *self._this_round]
+        return any(each == function and context.mode != "surface" for each, context in runs)
 
     def admits(self, function: FunctionId, context: Context) -> bool:
         """Whether the function may be analysed once more, with what one caller knows."""
@@ -83,9 +90,11 @@ class Summaries:
             if lowest > depth:
                 self.finished[run] = summary
                 return summary
-            estimate = self._estimates.get(run)
-            if estimate is not None and estimate.outline() != summary.outline():
+            # What any round has shown counts as seen, so that coarsening cannot oscillate.
+            seen, facts = self._seen.setdefault(run, set()), summary.outline()
+            if run in self._estimates and not facts <= seen:
                 self._revised.append(run)
+            seen |= facts
             self._estimates[run] = summary
             if lowest < depth:
                 self._join_cycle(run, lowest, members_from)
@@ -97,6 +106,7 @@ class Summaries:
         del self._revised[revised_from:]
         for member in [*self._end_round(members_from), run]:
             self.finished[member] = self._estimates.pop(member)
+            del self._seen[member]
         return summary
 
     def _join_cycle(self, run: Run, lowest: int, members_from: int) -> None:

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 from analyzers.security.engine.state import Cell
 from analyzers.security.engine.values import (
+    ANY,
+    KEYS,
     NO_CHECKS,
     NOTHING,
     Checks,
@@ -32,8 +34,9 @@ class Known(NamedTuple):
 class Context(NamedTuple):
     mode: Literal["called", "alone", "surface"] = "called"
     """A closure that is analysed `alone` looks up what it captures. A `surface` run only finds
-    out what a function assigns, so it skips the calls whose results are not used."""
+    out what the function assigns to the variable or field named by `focus`."""
     known: tuple[tuple[Place, Known], ...] = ()
+    focus: str = ""
 
 
 class SinkCall(NamedTuple):
@@ -72,28 +75,27 @@ class Summary:
     """Inputs whose type would sharpen the summary."""
     asks_value: dict[Place, None] = field(default_factory=dict)
     """Inputs whose constant value would."""
+    steps: int = 0
     complete: bool = True
     is_entry: bool = False
     """A framework calls it."""
 
-    def outline(self) -> Hashable:
+    def outline(self) -> set[Hashable]:
         """All that a caller can observe, without positions, to compare two versions by."""
-        reaches = Counter(
-            (reach.origin, reach.sink.rule, reach.sink.name) for reach in self.reaches
+        sinks = Counter((reach.origin, reach.sink.rule, reach.sink.name) for reach in self.reaches)
+        result = self.result
+        facts: set[Hashable] = {*sinks.items(), *self.thrown.taints, self.checked, self.complete}
+        facts.add(
+            (result.constants and frozenset(result.constants), result.if_true, result.if_false)
         )
-        cells = Counter(
-            (place.kind != "object" and place, key, _outline(value))
-            for place, cell in self.cells.items()
-            for key, value in [*cell.fields.items(), ("", cell.rest), ("", cell.keys)]
-        )
-        return (
-            _outline(self.result),
-            frozenset(self.thrown.taints),
-            self.checked,
-            frozenset(reaches.items()),
-            frozenset(cells),
-            self.complete,
-        )
+        facts.update(("result", each) for each in _held(result))
+        for place, cell in self.cells.items():
+            holder = None if place.kind == "object" else place
+            for key, value in [*cell.fields.items(), (ANY, cell.rest), (KEYS, cell.keys)]:
+                facts.update((holder, key, each) for each in _held(value))
+                if holder and value is not NOTHING:
+                    facts.add((holder, key, value.constants))
+        return facts
 
     def labels(self) -> list[tuple[Label, Trace]]:
         """The data that leaves the function by its result or through its inputs."""
@@ -107,12 +109,5 @@ class Summary:
         ]
 
 
-def _outline(value: Value) -> Hashable:
-    return (
-        None if value.constants is None else frozenset(value.constants),
-        frozenset(value.names),
-        frozenset(value.inputs),
-        frozenset(value.taints),
-        value.if_true,
-        value.if_false,
-    )
+def _held(value: Value) -> list[Hashable]:
+    return [*value.names, *value.inputs, *value.taints]

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from retrieval.parsing import form
 
 
 @dataclass
 class Usage:
-    read: set[str] = field(default_factory=set)
-    """Variables."""
+    function: form.Function
     lasting: set[str] = field(default_factory=set)
     """The variables whose value a block takes from an earlier one."""
     addressed: set[str] = field(default_factory=set)
@@ -21,6 +21,42 @@ class Usage:
     """How often it assigns to each field or global."""
     global_stores: set[str] = field(default_factory=set)
 
+    def slice(self, name: str) -> dict[int, list[form.Instruction]]:
+        """By block, the instructions that a variable or field of this name may depend on."""
+        pending = [name, f".{name}"]
+        seen = set(pending)
+        needed: dict[tuple[int, int], form.Instruction] = {}
+        for wanted in pending:
+            for block, position in self._definitions.get(wanted, ()):
+                instruction = self.function.blocks[block].instructions[position]
+                needed[block, position] = instruction
+                used = list(_operands(instruction))
+                if isinstance(instruction, form.Load) and isinstance(instruction.key, form.Field):
+                    used.append(f".{instruction.key.name}")
+                pending += [each for each in used if each not in seen]
+                seen.update(used)
+        blocks: dict[int, list[form.Instruction]] = {}
+        for block, position in sorted(needed):
+            blocks.setdefault(block, []).append(needed[block, position])
+        return blocks
+
+    @cached_property
+    def _definitions(self) -> dict[str, list[tuple[int, int]]]:
+        """Where each variable, and each `.field`, is written."""
+        outer = {form.GLOBALS, *(parameter.name for parameter in self.function.parameters)}
+        definitions: dict[str, list[tuple[int, int]]] = {}
+        for number, block in enumerate(self.function.blocks):
+            for position, instruction in enumerate(block.instructions):
+                if isinstance(instruction, form.Store):
+                    key = instruction.key
+                    written = [f".{key.name}"] if isinstance(key, form.Field) else []
+                    written += [] if instruction.base in outer else [instruction.base]
+                else:
+                    written = [instruction.target]
+                for name in written:
+                    definitions.setdefault(name, []).append((number, position))
+        return definitions
+
 
 def last_element(collection: str) -> str:
     """The variable in which the analysis keeps the element last taken from a collection."""
@@ -28,12 +64,11 @@ def last_element(collection: str) -> str:
 
 
 def usage_of(function: form.Function) -> Usage:
-    usage = Usage()
+    usage = Usage(function)
     for block in function.blocks:
         written: set[str] = set()
         for instruction in (*block.instructions, block.exit):
             operands = set(_operands(instruction))
-            usage.read |= operands
             usage.lasting |= operands - written
             if target := getattr(instruction, "target", None):
                 written.add(target)

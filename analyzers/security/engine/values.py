@@ -27,7 +27,8 @@ ABSENT = "\0absent"
 
 MAX_PATH = 4
 MAX_CONSTANTS = 16
-_MAX_INPUTS = 12
+_MAX_INPUTS = 8
+_MAX_LABELS = 12
 _MAX_NAMES = 8
 _MAX_TRACE = 80
 _Item = TypeVar("_Item")
@@ -182,16 +183,31 @@ def merge_taints(left: Taints, right: Taints) -> Taints:
     if not left:
         return right
     added = {label: trace for label, trace in right.items() if not _covered(label, left)}
+    if len(left) + len(added) > _MAX_LABELS:
+        depth = 0 if len(left) > 2 * _MAX_LABELS else 1
+        coarse = {coarsened(label, depth): trace for label, trace in added.items()}
+        added = {label: trace for label, trace in coarse.items() if not _covered(label, left)}
     return {**left, **added} if added else left
+
+
+def coarsened(label: Label, depth: int) -> Label:
+    origin = label.origin
+    if isinstance(origin, Origin):
+        return label
+    return Label(origin.prefix(max(depth, origin.kind != "parameter")), label.cleared)
 
 
 def _covered(label: Label, taints: Taints) -> bool:
     if label in taints:
         return True
-    origin = label.origin
-    return isinstance(origin, Place) and any(
-        (origin.prefix(length), label.cleared) in taints for length in range(len(origin.path))
-    )
+    origin, rules = label
+    if isinstance(origin, Place):
+        kind, root, path = origin
+        for length in range(len(path)):
+            # Plain tuples equal the named ones, and are much cheaper to make.
+            if ((kind, root, path[:length]), rules) in taints:
+                return True
+    return False
 
 
 def join(left: Value, right: Value, identity: Hashable = None, widen: bool = False) -> Value:

@@ -182,7 +182,7 @@ def test_an_import_of_the_unsafe_twin_is_blamed(anchors):
         {"a.py": SINGLE.replace('execute("', 'execute(\n        "').replace('")\n', '",\n    )\n')},
         {"a.py": SINGLE.replace('("SELECT', '(f"SELECT').replace('" + term + "', "{term}")},
         {"a.py": SINGLE.replace('+ "\'")', '+ "\' ORDER BY title")')},
-        {"a.py": SINGLE.replace("    return", "    return find(term)\n\ndef find(term):\n    return")},
+        {"a.py": SINGLE.replace("  return", "  return run(term)\n\ndef run(term):\n    return")},
         {"a.py": SINGLE.replace("\n", "\r\n")},
         {"a.py": None, "books/a.py": SINGLE},
         {"a.py": SINGLE.replace(FUNCTION, ""), "b.py": "from a import db, request\n" + FUNCTION},
