@@ -27,9 +27,10 @@ def accept_delivery(database: Database, delivery_id: str, event: str, new: NewRe
         return review
 
 
-def decline_delivery(
+def note_delivery(
     database: Database, delivery_id: str, event: str, outcome: Outcome, reason: str
 ) -> None:
+    """For one that starts no review."""
     with database.writing(lock=f"delivery {delivery_id}") as session:
         if session.get(DeliveryRow, delivery_id) is None:
             session.add(

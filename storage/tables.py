@@ -150,3 +150,14 @@ class DeliveryRow(Table):
     review_id: Mapped[str | None] = mapped_column(
         ForeignKey("reviews.id", ondelete="CASCADE"), index=True
     )
+
+
+class WarmUpRow(Table):
+    """A repository whose default branch waits to be indexed. Many pushes make one row."""
+
+    __tablename__ = "warm_ups"
+
+    repository: Mapped[str] = mapped_column(primary_key=True)
+    """`owner/name`, as GitHub spells it."""
+    installation_id: Mapped[int | None] = mapped_column(BigInteger)
+    created_at: Mapped[datetime]

@@ -70,7 +70,7 @@ class ReviewPage(Reply):
 class Receipt(Reply):
     """A delivery that needs no review."""
 
-    status: Literal["ignored"]
+    status: Literal["ignored", "queued"]
     reason: str
 
 

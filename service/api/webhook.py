@@ -12,8 +12,9 @@ from service.api.backend import Backend, TheBackend
 from service.api.bodies import MAX_BODY_MEBIBYTES, read_body
 from service.api.errors import documented
 from service.api.replies import Accepted, Receipt
-from storage.deliveries import accept_delivery, decline_delivery
-from workers.github.webhooks import Ignored, read_delivery, signature_matches
+from storage.deliveries import accept_delivery, note_delivery
+from storage.warm_ups import request_warm_up
+from workers.github.webhooks import Ignored, IndexWanted, read_delivery, signature_matches
 from workers.jobs.request import JobRequest, PullSource, new_review
 
 log = structlog.get_logger()
@@ -75,11 +76,17 @@ def _store(
     try:
         wanted = read_delivery(event, body, content_type)
     except BadInput as error:
-        decline_delivery(backend.database, delivery_id, event, "refused", str(error))
+        note_delivery(backend.database, delivery_id, event, "refused", str(error))
         raise
     if isinstance(wanted, Ignored):
-        decline_delivery(backend.database, delivery_id, event, "ignored", wanted.reason)
+        note_delivery(backend.database, delivery_id, event, "ignored", wanted.reason)
         return Receipt(status="ignored", reason=wanted.reason).response()
+    if isinstance(wanted, IndexWanted):
+        reason = "the default branch will be indexed"
+        request_warm_up(backend.database, wanted.repository, wanted.installation_id)
+        note_delivery(backend.database, delivery_id, event, "queued", reason)
+        backend.wake()
+        return Receipt(status="queued", reason=reason).response()
     new = replace(
         new_review(JobRequest(PullSource(wanted.address, backend.can_post)), backend.jobs.github),
         installation_id=wanted.installation_id,

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from storage.deliveries import accept_delivery, decline_delivery
+from storage.deliveries import accept_delivery, note_delivery
 from storage.reviews import Idempotency, KeyReused, get_review, list_reviews, submit
 from storage.tables import ReviewRow
 from tests.support.rows import claim, new_row, queued, race, running, sql
@@ -81,7 +81,7 @@ def test_a_delivery_gives_one_review_until_that_has_failed(database):
 
 
 def test_a_declined_delivery_is_logged_once(database):
-    race(lambda: decline_delivery(database, "guid", "ping", "ignored", "no review"))
+    race(lambda: note_delivery(database, "guid", "ping", "ignored", "no review"))
     assert sql(database, "SELECT event, outcome, reason FROM deliveries") == [
         ("ping", "ignored", "no review")
     ]

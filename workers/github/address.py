@@ -27,11 +27,7 @@ class PullAddress:
     number: int
 
     def __post_init__(self) -> None:
-        if not (_NAME.fullmatch(self.owner) and _NAME.fullmatch(self.name)):
-            raise BadInput(
-                f"{self.repository[:210]!r} is not a GitHub repository's name. "
-                "Give OWNER/NAME, in letters, digits, '.', '_' and '-'."
-            )
+        check_repository_name(self.repository)
         if not 1 <= self.number <= _LARGEST_NUMBER:
             raise BadInput(f"{self.number} is not a pull request's number. Check the address.")
 
@@ -49,6 +45,15 @@ class _Place:
     host: str
     """With its port, unless that is the scheme's own."""
     path: str
+
+
+def check_repository_name(repository: str) -> None:
+    owner, _, name = repository.partition("/")
+    if not (_NAME.fullmatch(owner) and _NAME.fullmatch(name)):
+        raise BadInput(
+            f"{repository[:210]!r} is not a GitHub repository's name. "
+            "Give OWNER/NAME, in letters, digits, '.', '_' and '-'."
+        )
 
 
 def web_url(settings: GitHubSettings) -> str:

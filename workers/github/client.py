@@ -9,6 +9,7 @@ import msgspec
 
 from retrieval.change.decoding import printable
 from retrieval.errors import BadInput
+from retrieval.snapshots.remote import Remote
 from workers.github.address import COMMIT_PATTERN, PullAddress, api_url, web_url
 from workers.github.credentials import App, Credentials, Installation, PlainToken
 from workers.github.errors import HeadMoved
@@ -116,7 +117,7 @@ class GitHub:
         return isinstance(self._identity, App)
 
     def pull_request(self, address: PullAddress, installation_id: int | None = None) -> PullRequest:
-        session = Session(self._transport, self._credentials(address, installation_id))
+        session = Session(self._transport, self._credentials(address.repository, installation_id))
         reply = session.read(_api_path(address), _PullReply)
         owner, _, name = reply.base.repo.full_name.partition("/")
         present = PullAddress(owner, name, address.number)
@@ -134,9 +135,13 @@ class GitHub:
             session=session,
         )
 
-    def _credentials(self, address: PullAddress, installation_id: int | None) -> Credentials:
+    def remote(self, repository: str, installation_id: int | None) -> Remote:
+        token = self._credentials(repository, installation_id).token()
+        return Remote(f"{self._web_url}/{repository}.git", token)
+
+    def _credentials(self, repository: str, installation_id: int | None) -> Credentials:
         if isinstance(self._identity, App):
-            return Installation(self._identity, address.repository, installation_id)
+            return Installation(self._identity, repository, installation_id)
         return self._identity
 
 

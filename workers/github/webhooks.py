@@ -1,4 +1,4 @@
-"""Checks a webhook delivery's signature, and reads whether it asks for a review."""
+"""Checks a webhook delivery's signature, and reads what it asks for."""
 
 import hashlib
 import hmac
@@ -11,7 +11,7 @@ import msgspec
 
 from retrieval.change.decoding import printable
 from retrieval.errors import BadInput
-from workers.github.address import COMMIT_PATTERN, PullAddress
+from workers.github.address import COMMIT_PATTERN, PullAddress, check_repository_name
 
 _REVIEWED_ACTIONS = ("opened", "reopened", "synchronize", "ready_for_review")
 _REMEDY = "Send the delivery as GitHub made it, with the content type application/json."
@@ -23,6 +23,14 @@ class ReviewWanted:
     installation_id: int | None
     head: str
     title: str
+
+
+@dataclass(frozen=True)
+class IndexWanted:
+    """The default branch has moved. Indexing it now spares the next review the wait."""
+
+    repository: str
+    installation_id: int | None
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,7 @@ class _Pull(msgspec.Struct):
 
 class _Repository(msgspec.Struct):
     full_name: str
+    default_branch: str | None = None
 
 
 class _Installation(msgspec.Struct):
@@ -58,6 +67,13 @@ class _PullEvent(msgspec.Struct):
     changes: dict[str, Any] | None = None
 
 
+class _PushEvent(msgspec.Struct):
+    ref: str
+    repository: _Repository
+    deleted: bool = False
+    installation: _Installation | None = None
+
+
 def signature_matches(secret: str, body: bytes, header: str | None) -> bool:
     """Whether `header`, the X-Hub-Signature-256, signs `body`. An empty secret signs nothing."""
     if not secret or not header or not header.isascii():
@@ -66,18 +82,30 @@ def signature_matches(secret: str, body: bytes, header: str | None) -> bool:
     return hmac.compare_digest(f"sha256={digest}", header)
 
 
-def read_delivery(event: str, body: bytes, content_type: str) -> ReviewWanted | Ignored:
+def read_delivery(
+    event: str, body: bytes, content_type: str
+) -> ReviewWanted | IndexWanted | Ignored:
     """`event` is the X-GitHub-Event header."""
     if not event:
         raise BadInput(f"The delivery has no X-GitHub-Event header. {_REMEDY}")
     payload = _read_payload(body, content_type)
-    if event != "pull_request":
-        return Ignored(f"the event {event[:60]!r} starts no review")
     try:
-        delivery = msgspec.convert(payload, _PullEvent)
+        if event == "pull_request":
+            return _decide(msgspec.convert(payload, _PullEvent))
+        if event == "push":
+            return _decide_on_push(msgspec.convert(payload, _PushEvent))
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise BadInput(f"The pull_request delivery is malformed: {error}. {_REMEDY}") from error
-    return _decide(delivery)
+        raise BadInput(f"The {event} delivery is malformed: {error}. {_REMEDY}") from error
+    return Ignored(f"the event {event[:60]!r} starts no review")
+
+
+def _decide_on_push(push: _PushEvent) -> IndexWanted | Ignored:
+    if push.deleted or push.ref != f"refs/heads/{push.repository.default_branch}":
+        return Ignored("the push is not to the default branch")
+    check_repository_name(push.repository.full_name)
+    return IndexWanted(
+        push.repository.full_name, push.installation.id if push.installation else None
+    )
 
 
 def _decide(delivery: _PullEvent) -> ReviewWanted | Ignored:

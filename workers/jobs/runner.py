@@ -15,6 +15,7 @@ from storage.database import Database, DatabaseUnavailable
 from storage.leases import Lease, LeaseLost, claim_next, requeue_expired, requeue_left_by
 from workers.jobs.job import run_job
 from workers.jobs.resources import Resources
+from workers.jobs.warming import warm_next
 
 log = structlog.get_logger()
 
@@ -31,11 +32,13 @@ class Runner:
         self._changed = threading.Condition()
         self._busy_slots = 0
         self._leases: set[Lease] = set()
+        self._idle = threading.Event()
 
     def start(self) -> None:
         for review_id in requeue_left_by(self._database, self._name):
             log.warning("review requeued", review=review_id, cause="it was interrupted")
         threading.Thread(target=self._sweep, name="sweeper", daemon=True).start()
+        threading.Thread(target=self._warm, name="warmer", daemon=True).start()
 
     def wake(self) -> None:
         """Runs due jobs on a new thread, if a slot is free."""
@@ -71,6 +74,15 @@ class Runner:
                 self.wake()
             self._stopping.wait(self._timing.sweep)
 
+    def _warm(self) -> None:
+        """Starts once no review is due, and takes no slot, so that none waits for it."""
+        while not self._stopping.is_set():
+            if self._idle.wait(self._timing.sweep):
+                self._idle.clear()
+                with _outliving_errors():
+                    if warm_next(self._database, self._resources, self._stopping):
+                        self.wake()
+
     def _take_slot(self) -> bool:
         with self._changed:
             if self._stopping.is_set() or self._busy_slots >= self._resources.settings.slots:
@@ -87,6 +99,7 @@ class Runner:
                 # More may be due.
                 self.wake()
                 self._run(lease)
+            self._idle.set()
         with self._changed:
             self._busy_slots -= 1
             self._changed.notify_all()
