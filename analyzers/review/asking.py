@@ -1,7 +1,9 @@
 """One question to the model: from the cache if it was asked before, and always logged."""
 
 import time
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
 from analyzers.llm.breaker import Breaker, CallSkipped
 from analyzers.llm.client import ModelClient
@@ -9,8 +11,9 @@ from analyzers.llm.errors import ModelError
 from analyzers.llm.exchange import Prompt, Reply
 from analyzers.ports import ModelCall, Ports
 from analyzers.review.extraction import Unreadable
-from analyzers.review.prompting import prompt_version
-from analyzers.review.reading import Answer, read_answer
+from analyzers.review.prompting import prompt_version, with_reminder
+
+Answer = TypeVar("Answer")
 
 
 class CutOff(ModelError):
@@ -21,18 +24,28 @@ class UnreadableReply(ModelError):
     """The reply is not an answer to the question."""
 
 
+@dataclass(frozen=True)
+class Question(Generic[Answer]):
+    purpose: str
+    """Names it in the log."""
+    prompt: Prompt
+    read: Callable[[str], Answer]
+    """Raises `Unreadable`."""
+
+
 class Asker:
     def __init__(self, model: ModelClient, ports: Ports, breaker: Breaker) -> None:
         self._model = model
         self._ports = ports
         self._breaker = breaker
 
-    def ask(self, prompt: Prompt, second_try: Prompt) -> Answer:
-        """Asks `second_try` if the first reply cannot be read. Raises `ModelError`."""
+    def ask(self, question: Question[Answer]) -> Answer:
+        """Asks once more if the first reply cannot be read. Raises `ModelError`."""
+        prompt, read = question.prompt, question.read
         # Both tries share a key, so that a later review finds the answer at once.
         call = ModelCall(
             key=self._model.key(prompt),
-            purpose="review",
+            purpose=question.purpose,
             model=self._model.name,
             prompt_version=prompt_version(),
             system=prompt.system,
@@ -45,22 +58,24 @@ class Asker:
             seconds=0.0,
         )
         try:
-            return self._recalled(call) or self._paid(prompt, call)
+            recalled = self._recalled(call, read)
+            return self._paid(prompt, call, read) if recalled is None else recalled
         except UnreadableReply:
-            return self._paid(second_try, replace(call, prompt=second_try.user))
+            second_try = with_reminder(prompt, "format")
+            return self._paid(second_try, replace(call, prompt=second_try.user), read)
 
-    def _recalled(self, call: ModelCall) -> Answer | None:
+    def _recalled(self, call: ModelCall, read: Callable[[str], Answer]) -> Answer | None:
         reply = self._ports.recall(call.key)
         if reply is None:
             return None
         try:
-            answer = read_answer(reply)
+            answer = read(reply)
         except Unreadable:
             return None
         self._ports.record(replace(call, reply=reply, reused=True))
         return answer
 
-    def _paid(self, prompt: Prompt, call: ModelCall) -> Answer:
+    def _paid(self, prompt: Prompt, call: ModelCall, read: Callable[[str], Answer]) -> Answer:
         started = time.monotonic()
         try:
             reply = self._model.complete(prompt, self._breaker)
@@ -71,7 +86,7 @@ class Asker:
                 cached_tokens=reply.cached_tokens,
                 output_tokens=reply.output_tokens,
             )
-            answer = _read(reply)
+            answer = _read(reply, read)
         except CallSkipped:
             raise
         except ModelError as error:
@@ -81,7 +96,7 @@ class Asker:
         return answer
 
 
-def _read(reply: Reply) -> Answer:
+def _read(reply: Reply, read: Callable[[str], Answer]) -> Answer:
     if reply.stop == "cut":
         raise CutOff(
             "The model's reply was cut off by the token limit. Raise REVMEND_MODEL_MAX_OUTPUT "
@@ -93,7 +108,7 @@ def _read(reply: Reply) -> Answer:
             "REVMEND_MODEL."
         )
     try:
-        return read_answer(reply.answer)
+        return read(reply.answer)
     except Unreadable as error:
         raise UnreadableReply(
             f"The model's reply could not be read: {error}. "

@@ -25,10 +25,15 @@ class FindingMaker:
         self._base = base
         self._anchorer = Anchorer(change, head)
         self._dropped: Counter[str] = Counter()
+        self._seen: set[tuple[Claim, frozenset[str]]] = set()
 
     def findings(self, answer: Answer, shown: Collection[str]) -> Iterator[Finding]:
         self._dropped[_UNREADABLE] += answer.unreadable
         for claim in answer.claims:
+            # Two passes over the same files may say the very same.
+            if (claim, frozenset(shown)) in self._seen:
+                continue
+            self._seen.add((claim, frozenset(shown)))
             anchor = self._anchorer.anchor(claim, shown)
             if anchor is None:
                 self._dropped[_UNANCHORED] += 1

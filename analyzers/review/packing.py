@@ -68,7 +68,7 @@ def size(units: Sequence[Unit]) -> int:
 
 def _snippet_sizes(units: Sequence[Unit]) -> dict[_Range, int]:
     return {
-        (snippet.path, snippet.start_line, snippet.end_line): _snippet_size(snippet)
+        (snippet.path, snippet.start_line, snippet.end_line): snippet_size(snippet)
         for unit in units
         for snippet in unit.snippets
     }
@@ -123,8 +123,8 @@ def _trimmed(unit: Unit, room: int) -> Unit:
     left = room - _diff_size(unit)
     kept = []
     for snippet in unit.snippets:
-        if _snippet_size(snippet) <= left:
-            left -= _snippet_size(snippet)
+        if snippet_size(snippet) <= left:
+            left -= snippet_size(snippet)
             kept.append(snippet)
     return replace(unit, snippets=tuple(kept))
 
@@ -135,7 +135,7 @@ def _diff_size(unit: Unit) -> int:
     )
 
 
-def _snippet_size(snippet: Snippet) -> int:
+def snippet_size(snippet: Snippet) -> int:
     lines = listing.code_lines(enumerate(snippet.text.split("\n"), snippet.start_line))
     return _heading_size(snippet.path + snippet.reason) + estimate_tokens(listing.fenced(lines))
 

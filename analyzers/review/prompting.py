@@ -1,8 +1,9 @@
-"""The prompt for a batch of units, from the templates in prompts/."""
+"""Prompts, from the templates in prompts/."""
 
 import hashlib
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -11,7 +12,7 @@ from analyzers.llm.exchange import Prompt
 from analyzers.request import ReviewRequest
 from analyzers.review import listing
 from retrieval.change.change import FileChange
-from retrieval.context.unit import Unit
+from retrieval.context.unit import Snippet, Unit
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -38,51 +39,58 @@ class _Context(NamedTuple):
 @cache
 def prompt_version() -> str:
     digest = hashlib.sha256()
-    for path in sorted(_FOLDER.iterdir()):
+    for path in sorted(_FOLDER.rglob("*.*")):
         digest.update(path.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:12]
 
 
+def make_prompt(name: str, **values: object) -> Prompt:
+    """From the folder of that name: the fixed system text, the user text and the schema."""
+    return Prompt(
+        system=system_prompt(name),
+        user=_templates().get_template(f"{name}/user.jinja").render(values),
+        schema=json.loads((_FOLDER / name / "answer.json").read_text(encoding="utf-8")),
+    )
+
+
 @cache
-def system_prompt() -> str:
-    return _templates().get_template("system.jinja").render()
+def system_prompt(name: str) -> str:
+    return _templates().get_template(f"{name}/system.jinja").render()
 
 
-def build_prompt(
-    request: ReviewRequest, units: Sequence[Unit], window: int, reminder: Reminder | None = None
-) -> Prompt:
+def with_reminder(prompt: Prompt, reminder: Reminder | None) -> Prompt:
+    text = _templates().get_template("reminder.jinja").render(reminder=reminder)
+    return replace(prompt, user=prompt.user + text)
+
+
+def change_values(request: ReviewRequest, units: Sequence[Unit], window: int) -> dict[str, object]:
+    """What `change.jinja` shows."""
     files = request.change.by_path
     about = f"{request.title}\n\n{request.description}".strip()
-    user = _templates().get_template("change.jinja")
-    return Prompt(
-        system=system_prompt(),
-        user=user.render(
-            about=listing.prose_lines(about[: min(_LONGEST_ABOUT, window // 8)]),
-            diffs=[_diff(files[unit.path], unit) for unit in units],
-            contexts=_contexts(units),
-            reminder=reminder,
-        ),
-        schema=json.loads((_FOLDER / "answer.json").read_text(encoding="utf-8")),
-    )
+    return {
+        "about": listing.prose_lines(about[: min(_LONGEST_ABOUT, window // 8)]),
+        "diffs": [_diff(files[unit.path], unit) for unit in units],
+        "contexts": contexts([snippet for unit in units for snippet in unit.snippets], units),
+    }
 
 
 def _diff(file: FileChange, unit: Unit) -> _Diff:
     return _Diff(file, unit.hunks != file.hunks, listing.diff_lines(unit.hunks))
 
 
-def _contexts(units: Sequence[Unit]) -> list[_Context]:
+def contexts(snippets: Sequence[Snippet], units: Sequence[Unit] = ()) -> list[_Context]:
     """The snippets, less every line that a diff or an earlier snippet shows."""
     shown = {
         (unit.path, line.new_number) for unit in units for hunk in unit.hunks for line in hunk.lines
     }
-    contexts = []
-    for snippet in (snippet for unit in units for snippet in unit.snippets):
+    blocks = []
+    for snippet in snippets:
         numbered = enumerate(snippet.text.split("\n"), snippet.start_line)
         fresh = [(number, text) for number, text in numbered if (snippet.path, number) not in shown]
         shown.update((snippet.path, number) for number, _ in fresh)
         if any(text.strip() for _, text in fresh):
-            contexts.append(_Context(snippet.path, snippet.reason, listing.code_lines(fresh)))
-    return contexts
+            blocks.append(_Context(snippet.path, snippet.reason, listing.code_lines(fresh)))
+    return blocks
 
 
 @cache

@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 from analyzers.llm.breaker import Breaker
 from analyzers.llm.client import ModelClient
 from analyzers.llm.errors import ModelError, Overflow
-from analyzers.llm.exchange import Limits
+from analyzers.llm.exchange import Limits, Prompt
 from analyzers.ports import Ports
 from analyzers.report import Finding
 from analyzers.request import ReviewRequest
 from analyzers.review import packing
-from analyzers.review.asking import Asker, CutOff
+from analyzers.review.asking import Asker, CutOff, Question
 from analyzers.review.findings import FindingMaker
+from analyzers.review.lenses import GENERAL, LENSES, Lens
 from analyzers.review.packing import Batch
-from analyzers.review.prompting import Reminder, build_prompt, system_prompt
-from analyzers.review.reading import Answer
+from analyzers.review.prompting import change_values, make_prompt, system_prompt, with_reminder
+from analyzers.review.reading import Answer, read_answer
 from analyzers.review.scheduling import run_all
 from retrieval.change.classify import is_test_path
 from retrieval.context.tokens import estimate_tokens
@@ -44,6 +45,7 @@ class ModelReview:
 @dataclass(frozen=True)
 class _Task:
     batch: Batch
+    lens: Lens
     room: int
     """The tokens that it was packed for."""
     cuts: int = 0
@@ -52,7 +54,9 @@ class _Task:
 
 def unit_size(model: ModelClient) -> int:
     """Tokens of diff for one unit, which leave room in a call for its context."""
-    return max(int(_room(model.limits(), system_prompt()) * _DIFF_SHARE), _SMALLEST_UNIT)
+    return max(
+        int(call_room(model.limits(), system_prompt("review")) * _DIFF_SHARE), _SMALLEST_UNIT
+    )
 
 
 def review_units(
@@ -63,14 +67,18 @@ def review_units(
     run = _Run(request, ports.model, ports)
     run.review(units)
     # Replies arrive in any order, and the report must not depend on it.
-    answers = sorted(run.answers, key=lambda item: (item[0][0].path, item[0][0].start_line))
+    answers = sorted(run.answers, key=lambda item: _order(item[0]))
     maker = FindingMaker(request.change, index, Index(request.change.base, ports.store))
     findings = tuple(
         finding
-        for batch, answer in answers
-        for finding in maker.findings(answer, {unit.path for unit in batch})
+        for task, answer in answers
+        for finding in maker.findings(answer, {unit.path for unit in task.batch})
     )
-    summaries = [(batch, answer.summary) for batch, answer in answers if answer.summary]
+    summaries = [
+        (task.batch, answer.summary)
+        for task, answer in answers
+        if answer.summary and task.lens is GENERAL
+    ]
     _, summary = max(summaries, key=lambda item: _weight(item[0]), default=((), ""))
     return ModelReview(findings, run.failed(), summary, maker.notes())
 
@@ -85,12 +93,12 @@ class _Run:
         self._breaker = Breaker()
         self._asker = Asker(model, ports, self._breaker)
         self._failures: list[tuple[Unit, str]] = []
-        self.answers: list[tuple[Batch, Answer]] = []
+        self.answers: list[tuple[_Task, Answer]] = []
 
     def review(self, units: Sequence[Unit]) -> None:
         try:
             run_all(
-                self._packed(_Task(tuple(units), 0)),
+                [task for lens in LENSES for task in self._packed(_Task(tuple(units), lens, 0))],
                 self._attempt,
                 self._model.concurrency,
                 lambda done, total: self._ports.progress("model", done, total),
@@ -100,7 +108,7 @@ class _Run:
 
     def failed(self) -> dict[str, str]:
         """The first cause for each file. If other parts of it were reviewed, the lines too."""
-        answered = {unit.path for batch, _ in self.answers for unit in batch}
+        answered = {unit.path for task, _ in self.answers for unit in task.batch}
         by_path: dict[str, list[tuple[int, int, str]]] = {}
         for unit, cause in self._failures:
             by_path.setdefault(unit.path, []).append((unit.start_line, unit.end_line, cause))
@@ -111,28 +119,24 @@ class _Run:
 
     def _attempt(self, task: _Task) -> list[_Task]:
         """Asks about one batch. Gives the tasks that take its place, if it was too much."""
-        if self._room() < task.room:
+        if self._room(task.lens) < task.room:
             return self._packed(task)
-        window = self._model.limits().window
-        reminder: Reminder | None = "length" if task.cuts else None
+        prompt = with_reminder(self._prompt(task.batch, task.lens), "length" if task.cuts else None)
         try:
-            answer = self._asker.ask(
-                build_prompt(self._request, task.batch, window, reminder),
-                build_prompt(self._request, task.batch, window, "format"),
-            )
+            answer = self._asker.ask(Question(task.lens.purpose, prompt, read_answer))
         except Overflow as error:
             return self._after_overflow(replace(task, overflows=task.overflows + 1), error)
         except CutOff as error:
             return self._after_cut(replace(task, cuts=task.cuts + 1), error)
         except ModelError as error:
             return self._give_up(task, error)
-        self.answers.append((task.batch, answer))
+        self.answers.append((task, answer))
         return []
 
     def _after_overflow(self, task: _Task, error: Overflow) -> list[_Task]:
         if task.overflows > _MOST_OVERFLOWS:
             return self._give_up(task, error)
-        if self._room() < task.room:
+        if self._room(task.lens) < task.room:
             return self._packed(task)
         # The window is as it was thought to be, so this text costs more tokens than estimated.
         smaller = [replace(task, batch=batch) for batch in packing.shrink(task.batch)]
@@ -149,8 +153,8 @@ class _Run:
         return []
 
     def _packed(self, task: _Task) -> list[_Task]:
-        room = self._room()
-        batches, too_large = packing.pack(task.batch, room)
+        room = self._room(task.lens)
+        batches, too_large = packing.pack(task.lens.chosen(task.batch), room)
         cause = (
             f"The diff does not fit a call to the model, whose window is "
             f"{self._model.limits().window} tokens, even line by line. Give the model a larger "
@@ -159,15 +163,23 @@ class _Run:
         self._failures.extend([(unit, cause) for unit in too_large])
         return [replace(task, batch=batch, room=room) for batch in batches]
 
-    def _room(self) -> int:
-        limits = self._model.limits()
-        empty = build_prompt(self._request, (), limits.window, "format")
-        return _room(limits, empty.system + empty.user)
+    def _prompt(self, batch: Batch, lens: Lens) -> Prompt:
+        values = change_values(self._request, batch, self._model.limits().window)
+        return make_prompt("review", lens=lens.purpose, **values)
+
+    def _room(self, lens: Lens) -> int:
+        empty = with_reminder(with_reminder(self._prompt((), lens), "length"), "format")
+        return call_room(self._model.limits(), empty.system + empty.user)
 
 
-def _room(limits: Limits, fixed_text: str) -> int:
+def call_room(limits: Limits, fixed_text: str) -> int:
+    """Tokens that are left in one call for diffs and context."""
     fixed = estimate_tokens(fixed_text) + _CHAT_TEMPLATE_TOKENS
     return min(limits.window - limits.output - fixed, _LARGEST_CALL)
+
+
+def _order(task: _Task) -> tuple[int, str, int]:
+    return LENSES.index(task.lens), task.batch[0].path, task.batch[0].start_line
 
 
 def _reason(parts: Sequence[tuple[int, int, str]], partly_reviewed: bool) -> str:
