@@ -1,0 +1,7 @@
+function add(a, b = 10) {
+  return a + b;
+}
+
+function run() {
+  out(add(1), add(1, 2));
+}

@@ -1,0 +1,9 @@
+function* numbers() {
+  yield 1;
+  yield* [2, 3];
+  return;
+}
+
+function run() {
+  for (const number of numbers()) out(number);
+}

@@ -1,0 +1,9 @@
+function total(...numbers) {
+  let result = 0;
+  for (const number of numbers) result += number;
+  return result;
+}
+
+function run() {
+  out(total(), total(1, 2, 3), total(...[4, 5]));
+}

@@ -1,0 +1,10 @@
+function divide(a, b) {
+  let quotient = 0;
+  for (; a >= b; a -= b) quotient++;
+  return [quotient, a];
+}
+
+function run() {
+  const [quotient, remainder] = divide(17, 5);
+  out(quotient, remainder);
+}

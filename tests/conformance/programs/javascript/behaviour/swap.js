@@ -1,0 +1,8 @@
+function run() {
+  let a = 1, b = 2;
+  [a, b] = [b, a];
+  out(a, b);
+  const items = [3, 4];
+  [items[0], items[1]] = [items[1], items[0]];
+  out(items[0], items[1]);
+}

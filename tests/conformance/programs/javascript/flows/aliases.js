@@ -1,0 +1,7 @@
+function run() {
+  const a = {}, other = {};
+  const b = a;
+  b.value = source();
+  sink(a.value); // flow
+  sink(other.value); // safe
+}

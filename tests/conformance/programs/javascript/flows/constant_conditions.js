@@ -1,0 +1,8 @@
+function run() {
+  let a = "fixed", b = "fixed";
+  const n = 7;
+  if (n * 2 > 20) a = source();
+  if (n > 5 && n !== 8) b = source();
+  sink(a); // safe
+  sink(b); // flow
+}

@@ -1,0 +1,6 @@
+function run(i) {
+  const items = ["fixed", source()];
+  sink(items[0]); // safe
+  sink(items[1]); // flow
+  sink(items[i]); // flow
+}

@@ -1,0 +1,6 @@
+function run() {
+  const table = { a: "fixed" };
+  table["b"] = source();
+  sink(table["a"]); // safe
+  sink(table["b"]); // flow
+}

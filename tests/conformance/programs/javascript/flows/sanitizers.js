@@ -1,0 +1,6 @@
+function run() {
+  const a = source();
+  const b = clean(a);
+  sink(b); // safe
+  sink(a); // flow
+}

@@ -1,0 +1,17 @@
+class Counter {
+  count: number;
+
+  constructor(count: number) {
+    this.count = count;
+  }
+
+  add(amount: number): void {
+    this.count += amount;
+  }
+}
+
+function run() {
+  const first = new Counter(1), second = new Counter(10);
+  first.add(2);
+  out(first.count, second.count);
+}

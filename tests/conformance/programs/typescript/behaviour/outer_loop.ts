@@ -1,0 +1,10 @@
+function run() {
+  outer: for (let i = 0; i < 5; i++) {
+    for (let j = 0; ; j++) {
+      if (j === 1) continue outer;
+      if (i === 2) break outer;
+      out(i * 10 + j);
+    }
+  }
+  out("end");
+}

@@ -1,0 +1,7 @@
+function run(flag: boolean) {
+  let a = "fixed", b = "fixed";
+  if (flag) a = source();
+  else b = a;
+  sink(a); // flow
+  sink(b); // safe
+}

@@ -1,0 +1,3 @@
+function out(...values: unknown[]) {
+  for (const value of values) console.log(value);
+}
