@@ -1,1 +1,1 @@
-"""The rules, and how a flow that breaks one becomes a finding."""
+"""The static checks, their rules, and how what they find becomes a finding."""

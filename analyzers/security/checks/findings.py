@@ -1,10 +1,10 @@
 """Puts a flow into words: its steps, its identity and its finding."""
 
-import hashlib
 import re
 
 from analyzers.report import Evidence, Finding
 from analyzers.security.checks.anchoring import Anchor
+from analyzers.security.checks.identity import fingerprint, normalised
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.search import Found
 from analyzers.security.engine.values import Hop
@@ -108,7 +108,7 @@ def _quote(code: str) -> str:
 def _fingerprint(program: Program, found: Found, path: str) -> str:
     sink = found.sink
     symbol = program.function(sink.function).name
-    wanted = _normalised(program.text(sink.function.path, sink.span))
+    wanted = normalised(program.text(sink.function.path, sink.span))
     earlier = {
         instruction.span
         for function in program.functions(sink.function.path)
@@ -117,12 +117,6 @@ def _fingerprint(program: Program, found: Found, path: str) -> str:
         for instruction in block.instructions
         if isinstance(instruction, Call)
         and instruction.span < sink.span
-        and _normalised(program.text(function.path, instruction.span)) == wanted
+        and normalised(program.text(function.path, instruction.span)) == wanted
     }
-    identity = "\0".join([sink.rule, path, symbol, wanted, str(len(earlier))])
-    return hashlib.sha256(identity.encode(errors="backslashreplace")).hexdigest()[:32]
-
-
-def _normalised(code: str) -> str:
-    """Without what a formatter changes: spaces, the kind of quotes, and final commas."""
-    return re.sub(r",(?=[)\]}])", "", "".join(code.split()).replace("'", '"'))
+    return fingerprint(sink.rule, path, symbol, wanted, len(earlier))

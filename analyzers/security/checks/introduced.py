@@ -90,7 +90,7 @@ class Comparison:
         if summary.steps > _LARGEST_HELPER and not matters_to_callers(summary):
             return False
         before = self._base.summaries.alone(old)
-        if summary.outline() <= before.outline():
+        if summary.outline() == before.outline():
             return bool(summary.flows) and matters_to_callers(summary)
         self._altered.add(function)
         return True

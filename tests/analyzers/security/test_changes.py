@@ -151,6 +151,14 @@ def test_a_weakened_helper_far_from_the_sink_is_blamed(anchors, use, before, aft
     ]
 
 
+def test_a_helper_that_stops_cleaning_in_place_is_blamed(anchors):
+    use = '    row = {"name": name}\n    tidy(row)\n    return find_user(row["name"])\n'
+    views = "from rows import tidy\n" + VIEWS.replace("    return find_user(name)\n", use)
+    helper = 'def tidy(row):\n    row["name"] = int(row["name"])\n    log()\n'
+    before = FLAWED | {"views.py": views, "rows.py": helper}
+    assert anchors(before, {"rows.py": "def tidy(row):\n    log()\n"}) == [("rows.py", "log()")]
+
+
 def test_a_flipped_constant_in_another_file_is_blamed(anchors):
     views = "import flags\n" + GUARDED_VIEWS.replace("if not", "if flags.STRICT and not")
     before = FLAWED | {"views.py": views, "flags.py": "STRICT = True\n"}

@@ -1,0 +1,100 @@
+"""The check for flows: untrusted data that reaches a dangerous call."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from analyzers.security.checks.anchoring import Anchor
+from analyzers.security.checks.check import Check, Outcome, Tree, Versions
+from analyzers.security.checks.findings import finding_of, flow_of
+from analyzers.security.checks.introduced import Comparison
+from analyzers.security.engine.search import Found, Search, matters_to_callers
+from analyzers.security.engine.summary import Summary
+from analyzers.security.engine.values import FunctionId
+from retrieval.change.change import FileChange
+
+
+def _reads(tree: Tree, file: FileChange) -> bool:
+    return not file.deleted and tree.has_file(file.path) and bool(tree.program.language(file.path))
+
+
+def _review(versions: Versions, files: Sequence[FileChange]) -> Outcome:
+    search, old_search = Search(versions.head.program), Search(versions.base.program)
+    readable = [file for file in files if search.program.file(file.path)]
+    comparison = Comparison(versions.change, readable, search, old_search)
+    new_flows = comparison.new_flows()
+    paths = [file.path for file in files]
+    notes = _notes(search, paths)
+    if new_flows:
+        limits = limits_of(search, paths)
+        notes += [
+            f"{path}, in the base: {limit}. A flaw that is reported as new may be old."
+            for path, limit in limits_of(old_search, []).items()
+            if path not in limits
+        ]
+    return _outcome(versions.head, new_flows, lambda path: comparison.old_path(path) or path, notes)
+
+
+def _scan(tree: Tree, paths: Sequence[str]) -> Outcome:
+    """Every caller is scanned in its turn, so few are looked for here."""
+
+    def needs_callers(_function: FunctionId, summary: Summary) -> bool:
+        is_guessed = any(reach.sink.name.startswith("*.") for reach in summary.flows)
+        return is_guessed and matters_to_callers(summary)
+
+    search = Search(tree.program)
+    seeds = [function for path in paths for function in tree.program.functions(path)]
+    search.explore(seeds, needs_callers)
+    flows = [(found, _on_sink(found)) for found in search.found()]
+    return _outcome(tree, flows, lambda path: path, _notes(search, paths))
+
+
+def _on_sink(found: Found) -> Anchor:
+    span = found.sink.span
+    return Anchor(found.sink.function.path, span.start_line, span.end_line)
+
+
+def _outcome(
+    tree: Tree,
+    anchored: Iterable[tuple[Found, Anchor]],
+    first_path: Callable[[str], str],
+    notes: Sequence[str],
+) -> Outcome:
+    findings, flows = [], {}
+    for found, anchor in _one_per_sink(anchored):
+        rule, path = tree.rules[found.sink.rule], found.sink.function.path
+        flow = flow_of(tree.program, found, rule)
+        findings.append(finding_of(tree.program, found, flow, rule, anchor, first_path(path)))
+        flows[findings[-1].fingerprint] = flow
+    return Outcome(findings, flows, notes=notes)
+
+
+def _one_per_sink(flows: Iterable[tuple[Found, Anchor]]) -> list[tuple[Found, Anchor]]:
+    """The surest flow into each sink call, and of those the shortest."""
+    best: dict[tuple[object, ...], tuple[Found, Anchor]] = {}
+    for found, anchor in sorted(flows, key=lambda pair: (-pair[0].confidence, len(pair[0].trace))):
+        sink = found.sink
+        best.setdefault((sink.function.path, sink.span, sink.rule), (found, anchor))
+    return [best[key] for key in sorted(best)]
+
+
+def _notes(search: Search, paths: Sequence[str]) -> list[str]:
+    """One of `paths` that cannot be parsed is reported as failed instead."""
+    failed = search.program.index.failures.keys() & paths
+    limits = limits_of(search, paths)
+    return [f"{path}: {limit}." for path, limit in limits.items() if path not in failed]
+
+
+def limits_of(search: Search, paths: Sequence[str]) -> dict[str, str]:
+    """By path, what was left out and why."""
+    program = search.program
+    limits = {
+        path: f"it could not be parsed, so no flow through it was followed: {reason}"
+        for path, reason in program.index.failures.items()
+        if program.language(path)
+    }
+    for path in paths:
+        if (file := program.file(path)) and file.limits:
+            limits[path] = f"a part was not analysed: {file.limits[0]}"
+    return dict(sorted((limits | search.summaries.limits).items()))
+
+
+CHECK = Check(name="flows", reads=_reads, review=_review, scan=_scan)

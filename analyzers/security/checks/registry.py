@@ -1,0 +1,6 @@
+"""The static checks. A new one is a module and a line here."""
+
+from analyzers.security.checks import flows
+from analyzers.security.checks.check import Check
+
+CHECKS: tuple[Check, ...] = (flows.CHECK,)
