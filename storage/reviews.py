@@ -9,6 +9,7 @@ from sqlalchemy import literal, select, tuple_
 from sqlalchemy.orm import Session, undefer
 
 from retrieval.errors import BadInput
+from storage.bench_tables import is_live
 from storage.columns import AnyText, UtcTime
 from storage.database import Database, now
 from storage.tables import ReviewRow, Status
@@ -87,7 +88,8 @@ def list_reviews(
     before: str | None = None,
 ) -> Sequence[ReviewRow]:
     """The newest first, without their reports. `before` is the last id of the previous page."""
-    query = select(ReviewRow).order_by(ReviewRow.created_at.desc(), ReviewRow.id.desc())
+    live = select(ReviewRow).where(is_live(ReviewRow.id))
+    query = live.order_by(ReviewRow.created_at.desc(), ReviewRow.id.desc())
     if status is not None:
         query = query.where(ReviewRow.status == status)
     if repository is not None:

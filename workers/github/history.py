@@ -50,10 +50,11 @@ class _Authored(msgspec.Struct):
 class History(GitHub):
     def latest_comments(self, owner: str, name: str) -> Iterator[ReviewComment]:
         """Those of the whole repository, the newest first. Pages are read as they are needed."""
-        any_pull = PullAddress(owner, name, 1)
-        session = Session(self._transport, self._credentials(any_pull, None))
+        # An address checks that the names are safe in a URL.
+        repository = PullAddress(owner, name, 1).repository
+        session = Session(self._transport, self._credentials(repository, None))
         for page in count(1):
-            path = f"/repos/{any_pull.repository}/pulls/comments?{_NEWEST_FIRST}&page={page}"
+            path = f"/repos/{repository}/pulls/comments?{_NEWEST_FIRST}&page={page}"
             comments = session.read(path, list[ReviewComment])
             if not comments:
                 return

@@ -21,7 +21,8 @@ _LEAST_SHARED_TERMS = 3
 _NEARLY_THE_SAME = 0.6
 _SHORTEST_STEM = 3
 
-_QUOTED_CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
+_CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
+_QUOTED_CODE = re.compile(r"`[^`\n]*`")
 _UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]+")
 _WORD = re.compile(r"[^\W\d]\w+\(?")
 _LOOKS_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|\($")
@@ -60,6 +61,8 @@ def _alike(pair: Pair) -> bool:
 
 @lru_cache(maxsize=4096)
 def _terms(note: str) -> _Terms:
+    # A suggested block mostly repeats the lines that both comments are on.
+    note = _CODE_BLOCK.sub(" ", note)
     prose = _QUOTED_CODE.sub(" ", note)
     # Without spaces to go by, each two neighbouring characters stand for a word.
     words = {

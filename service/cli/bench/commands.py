@@ -155,3 +155,25 @@ def compare(
 
     judging = Judging(dataset, rejected, only or (), judge, judge_model, jobs, target_precision)
     raise typer.Exit(print_comparison(runs, judging, format))
+
+
+@app.command("import")
+def import_dataset(
+    repository: Annotated[
+        str, typer.Argument(metavar="OWNER/NAME", help="On GitHub. It is read with GITHUB_TOKEN.")
+    ],
+    limit: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The N most recently reviewed pull requests.")
+    ] = 50,
+    ignore_user: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LOGIN", help="A bot with a person's account. May be repeated."),
+    ] = None,
+) -> None:
+    """Print a dataset made from a repository's past review comments.
+
+    Exit codes: 0 done; 2 bad usage or input; 3 GitHub failed partway, so the dataset is shorter.
+    """
+    from service.cli.bench.importing import print_dataset
+
+    raise typer.Exit(print_dataset(repository, limit, ignore_user or ()))

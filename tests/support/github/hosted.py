@@ -190,6 +190,15 @@ class HostedPull:
             self.review_comments.append({**comment, **self._post(comment["body"], login), **origin})
         return review
 
+    def remark(self, body, path, line, login="reviewer", **fields):
+        """A comment on a line of the present head."""
+        repository = self.repository
+        api_url = f"{repository.github.api_url}/repos/{repository.full_name}/pulls/{self.number}"
+        place = {"path": path, "side": "RIGHT", "original_line": line}
+        origin = {"pull_request_url": api_url, "original_commit_id": self.head}
+        self.review("", [{"body": body, **place, **origin, **fields}], login)
+        return self.review_comments[-1]
+
     def delivery(self, action="opened", *, form=False, secret=WEBHOOK_SECRET, **fields):
         payload = {
             "action": action,
@@ -212,7 +221,7 @@ class HostedPull:
             "draft": self.draft,
             "title": self.title,
             "body": self.body or None,
-            "user": {"login": "author"},
+            "user": {"login": "author", "type": "User"},
             "merged": self.merge_commit is not None,
             "merge_commit_sha": self.merge_commit,
             "base": {"ref": self.base, "sha": self.base_sha, "repo": repository},

@@ -114,6 +114,15 @@ def create_token(call):
     return Reply(201, granted)
 
 
+# Before the next route, whose template fits this path too.
+@route("GET", "/repos/{owner}/{repo}/pulls/comments")
+def list_repository_review_comments(call):
+    pulls = call.admitted_repository().pulls.values()
+    comments = [comment for pull in pulls for comment in pull.review_comments]
+    newest_first = "sort" in call.request.query and call.request.query.get("direction") == "desc"
+    return call.page(sorted(comments, key=lambda comment: comment["id"], reverse=newest_first))
+
+
 @route("GET", _PULL)
 def get_pull(call):
     return Reply(200, call.pull().as_json())
