@@ -40,6 +40,10 @@ class Machine:
             "out": lambda *values: self.trace.extend(values),
             "len": lambda value: len(value if isinstance(value, str) else value.entries),
             "recover": self.take_exception,
+            "<length>": lambda value: len(value.entries),
+            "Object": Thing(
+                "object", {"assign": lambda to, other: to.entries.update(other.entries)}
+            ),
         }
         self.globals = Thing("object", built_in)
 
