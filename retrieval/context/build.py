@@ -22,6 +22,8 @@ _STRATEGIES: dict[Strategy, Callable[[Focus, Codebase], list[Candidate]]] = {
     "bm25": bm25.choose,
     "embedding": embedding.choose,
     "graph": graph.choose,
+    # The look-ups of the model come on top, in the reviewer.
+    "agent": graph.choose,
 }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-Strategy = Literal["none", "file", "bm25", "embedding", "graph"]
+Strategy = Literal["none", "file", "bm25", "embedding", "graph", "agent"]
 DEFAULT_STRATEGY: Strategy = "graph"
 DEFAULT_BUDGET = 4000
 

@@ -127,7 +127,9 @@ class Calls:
         """Of overloads, those that take this many arguments."""
         if call.arguments is None or not self._names.resolver(path).has_overloads:
             return list(targets)
-        fitting = [each for each in targets if _accepts(each, call.arguments)]
+        # A definition takes what its prototype takes, which alone holds the default arguments.
+        accepted = {_overload(each) for each in targets if _accepts(each, call.arguments)}
+        fitting = [each for each in targets if _overload(each) in accepted]
         return [each for each in fitting if each.definition.kind != "field"] or list(targets)
 
     def _guessed_methods(self, path: str, call: CallFact) -> tuple[Target, ...]:
@@ -285,6 +287,10 @@ def _accepts(target: Target, count: int | None) -> bool:
         return True
     kinds = [parameter.kind for parameter in target.definition.parameters]
     return kinds.count("plain") <= count and (count <= len(kinds) or "rest" in kinds)
+
+
+def _overload(target: Target) -> tuple[str, tuple[str | None, ...]]:
+    return target.definition.qualified, parameter_types(target)
 
 
 def _same_signature(method: Target, others: Sequence[Target]) -> list[Target]:

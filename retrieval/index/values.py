@@ -161,9 +161,12 @@ class Values:
         if len(parts) == 1 and parts[0] in resolver.self_names:
             return self._own_object(path, position, as_base=False)
         found = self._names.dotted(path, parts, position)
-        if types := types_among(found):
+        types = types_among(found)
+        is_wrapper = parts[-1] in resolver.wrapper_types and bool(arguments)
+        # A project's own `type Result<T> = ...` is still the wrapper.
+        if types and not (is_wrapper and types[0].definition.kind == "type"):
             return tuple(Instance(type_) for type_ in types)
-        if parts[-1] in resolver.wrapper_types and arguments:
+        if is_wrapper:
             return self._instances(path, arguments[0], position)
         if len(parts) == 1 and len(parts[0]) == 1:
             return ()  # a type parameter
@@ -177,6 +180,8 @@ class Values:
                 return (External(CALLED, holder.elements),)
             if name in resolver.view_methods:
                 return (External(CALLED, (holder,)),)
+        elif not isinstance(holder, Module) and (special := resolver.member_of(holder, name)):
+            return special
         if found := self._names.step((holder,), name):
             return found
         if isinstance(holder, Module):

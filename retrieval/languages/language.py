@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from retrieval.parsing.facts import FileFacts
+
 Place = str | int
 """A child of a node: the name of its field, or its position among the named children."""
 
@@ -53,6 +55,8 @@ class Language:
     """Given a kind and the node captured as its name, finds the true kind and name, if any."""
     prepare: Callable[[bytes], bytes] | None = None
     """Blanks out what the grammar cannot read. Every other byte must keep its place."""
+    refine: "Callable[[FileFacts, bytes], FileFacts] | None" = None
+    """Given the facts and the source, corrects and adds what queries cannot express."""
     takes_over: tuple[str, re.Pattern[bytes]] | None = None
     """It reads those files of the named language in which the pattern is found."""
     carriage_return_ends_line: bool = True

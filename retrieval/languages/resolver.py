@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, ClassVar
 
 from retrieval.index.layout import folders_above, name_of
-from retrieval.index.meanings import Meanings, Module
+from retrieval.index.meanings import Instance, Meanings, Module
 from retrieval.index.targets import Target
 from retrieval.parsing.facts import Binding, Import
 
@@ -112,6 +112,10 @@ class Resolver:
 
     def type_of_local(self, path: str, binding: Binding) -> str | None:
         return binding.type
+
+    def member_of(self, holder: Target | Instance, name: str) -> Meanings:
+        """A member of a type or of its value, where that is not simply the one of this name."""
+        return ()
 
     def implemented(self, function: Target) -> Sequence[Target]:
         """The declarations that a function fulfils, other than through its type's bases."""

@@ -12,6 +12,7 @@ _DEEPEST = 64
 _LONGEST_CHAIN = 48
 _LONGEST_TEXT = 400
 _TYPE_ARGUMENTS = re.compile(r"[<\[(].*", re.DOTALL)
+_INNERMOST_ARGUMENTS = re.compile(r"<[^<>]*>")
 _NAME = re.compile(r"[\w$#@~]+[?!]?")
 _ARRAY_OR_MAP = re.compile(r"\].")
 _STEPS = {"member": (), "same": (), "call": (CALLED,), "element": (ELEMENT,)}
@@ -86,6 +87,8 @@ class ChainReader:
 
 def name_parts(text: str) -> Chain:
     """The names in a path such as `a::b<T>` or `a.b`, without type arguments."""
+    while ">::" in text and (shorter := _INNERMOST_ARGUMENTS.sub("", text)) != text:
+        text = shorter
     return tuple(_NAME.findall(_TYPE_ARGUMENTS.sub("", text))) or _UNKNOWN
 
 

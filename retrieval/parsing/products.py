@@ -28,6 +28,7 @@ def produce(request: Request) -> Parsed:
     root = _parser(language).parse(source).root_node
     if request.product == "facts":
         facts = extract_facts(root, source, lines, _query(language))
+        facts = language.refine(facts, source) if language.refine else facts
         words = words_of_file(request.source, [each.name for each in facts.definitions])
         return Parsed(msgspec.msgpack.encode(facts), words)
     if request.product == "outline":

@@ -11,6 +11,7 @@ from retrieval.index.targets import Target
 from retrieval.languages.javascript.manifests import Manifests
 from retrieval.languages.resolver import Resolver, words
 from retrieval.parsing.facts import Import
+from retrieval.parsing.span import Span
 
 _DEFAULT = "default"
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")
@@ -44,7 +45,7 @@ class LanguageResolver(Resolver):
             for place in self._places(path, specifier):
                 if source := self._source(place):
                     return (Module(self.language, source, (source,)),)
-            return (External(specifier.removeprefix("node:")),)
+            return (External(_library_name(specifier)),)
 
         return self.names.memo.answer(("script module", folder_of(path), specifier), find)
 
@@ -80,6 +81,12 @@ class LanguageResolver(Resolver):
             for each in super().through_wildcard(module, name)
             if not isinstance(each, Target) or self._is_exported(each)
         )
+
+    def undeclared(self, path: str, name: str) -> Meanings:
+        """The form writes a `require` that binds no name as its specifier, in quotes."""
+        if not name.startswith('"'):
+            return ()
+        return self.module(path, Import(name[1:-1], None, None, Span(0, 0, 1, 1)))
 
     def called(self, module: Module) -> Meanings:
         return self.names.step((module,), _DEFAULT)
@@ -150,6 +157,13 @@ class LanguageResolver(Resolver):
         stems += [_EXTENSION.sub("", join(place, each)) for each in self._manifests.entries(place)]
         candidates = (stem + extension for stem in stems for extension in _EXTENSIONS)
         return next(filter(self.files.exists, candidates), None)
+
+
+def _library_name(specifier: str) -> str:
+    """`node:fs/promises` is `fs.promises`, as it is when reached through `fs`."""
+    name = specifier.removeprefix("node:")
+    scope, slash, rest = name.partition("/") if name.startswith("@") else ("", "", name)
+    return scope + slash + rest.replace("/", ".")
 
 
 def _is_signature(meaning: object) -> bool:
