@@ -61,7 +61,7 @@ def declare_variables(walker: ScriptWalker, declaration: Node) -> None:
             elif name not in walker.scope.places:
                 walker.declare(name, type_name if target and target.type in NAMES else None)
             if value is not None and value.type in FUNCTION_VALUES:
-                walker.function_names.add(name)
+                walker.known_functions[name] = value
 
 
 def declare_vars(walker: ScriptWalker, body: Node) -> None:

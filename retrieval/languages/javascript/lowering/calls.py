@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from retrieval.languages.javascript.lowering import bindings, text
 from retrieval.languages.javascript.lowering.classes import CONSTRUCTOR
-from retrieval.languages.javascript.lowering.walker import ScriptWalker
+from retrieval.languages.javascript.lowering.walker import THIS, ScriptWalker
 from retrieval.parsing.form import GLOBALS, Argument, Field, Variable
 from retrieval.parsing.lowering.builder import Member, Place
 from retrieval.parsing.lowering.nodes import children, field, first_child, span_of
@@ -97,17 +97,20 @@ def _is_function(walker: ScriptWalker, function: Node, receiver: Node) -> bool:
     return (
         receiver.type in _NO_RECEIVER
         or function.type in bindings.FUNCTION_VALUES
-        or written in walker.function_names
+        or written in walker.known_functions
         or written.startswith(f"{walker.text(receiver)}.")
     )
 
 
 def _with_receiver(walker: ScriptWalker, function: Node, receiver: Node) -> Place:
-    """A function that is given another `this` is called as a method of a copy of that."""
-    if receiver.type in _NO_RECEIVER or function.type == "member_expression":
+    """A function that uses the `this` which it is given is called as a method of that."""
+    written = walker.text(function)
+    body = walker.known_functions.get(written, function).child_by_field_name("body")
+    if receiver.type in ("null", "undefined") or written in walker.constructor_names:
         return walker.place(function)
-    place = Member(walker.code.operator(receiver, "map"), Field("<called>"))
-    walker.built_in(receiver, "Object.assign", [place.base, walker.value(receiver)])
+    if body is None or not bindings.uses(walker, body, THIS):
+        return walker.place(function)
+    place = Member(walker.value(receiver), Field("<called>"))
     walker.code.write(function, place, walker.value(function))
     return place
 

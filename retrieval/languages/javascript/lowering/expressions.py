@@ -238,9 +238,9 @@ def _equality(walker: ScriptWalker, node: Node, name: OperatorName, left: Node, 
         and subject.type == "unary_expression"
         and child_of_type(subject, "typeof")
     ):
-        test, subject = f"<is {written}>", field(subject, "argument")
+        test, subject = f"<is-{written}>", field(subject, "argument")
     elif written == "__proto__":
-        test = "<is __proto__>"
+        test = "<is-__proto__>"
     else:
         return walker.code.operator(node, name, walker.value(left), walker.value(right))
     result = walker.built_in(node, test, [walker.value(subject)])

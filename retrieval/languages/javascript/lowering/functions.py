@@ -197,7 +197,7 @@ def _note_prototype(walker: ScriptWalker, assignment: Node) -> None:
     if assignment.type != "assignment_expression" or assignment.has_error:
         return
     parts = (walker.dotted(field(assignment, "left")) or "").split(".")
-    if parts[1:2] != ["prototype"] or parts[0] not in walker.function_names:
+    if parts[1:2] != ["prototype"] or parts[0] not in walker.known_functions:
         return
     value, methods = field(assignment, "right"), {}
     if len(parts) == 3 and value.type in bindings.FUNCTION_VALUES:

@@ -8,7 +8,7 @@ from retrieval.languages.javascript.lowering.walker import ScriptWalker
 from retrieval.parsing.lowering.builder import Member, Place
 from retrieval.parsing.lowering.nodes import field
 
-NESTED_STORE = "<nested store>"
+NESTED_STORE = "<nested-store>"
 
 
 def mark_store(walker: ScriptWalker, assignment: Node, target: Node, place: Place) -> None:

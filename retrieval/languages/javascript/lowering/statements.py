@@ -71,7 +71,7 @@ def _hoist(walker: ScriptWalker, statements: Sequence[Node]) -> set[int]:
             walker.leave_to_index(walker.text(name))
         elif name and node.type in bindings.FUNCTION_DECLARATIONS:
             walker.declare(walker.text(name))
-            walker.function_names.add(walker.text(name))
+            walker.known_functions[walker.text(name)] = node
             defined.append(node)
     functions.note_constructors(walker, declarations)
     for node in defined:

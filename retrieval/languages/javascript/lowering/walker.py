@@ -53,7 +53,7 @@ class ScriptWalker(Walker):
         self.enclosing: list[tuple[str, Node]] = []
         """The name and body of each function that is being lowered, the innermost last."""
         self.prototypes: dict[str, Prototype] = {}
-        self.function_names: set[str] = set()
+        self.known_functions: dict[str, Node] = {}
         self.constructor_names: set[str] = set()
         """The functions that are written to be called with `new`."""
         self.lowered: dict[int, FunctionReference] = {}
