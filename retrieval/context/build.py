@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 
 from retrieval.change.change import FileChange
 from retrieval.context.budget import fit
@@ -54,13 +55,19 @@ def _units(
 ) -> tuple[Unit, ...]:
     choose = _STRATEGIES[settings.strategy]
     files = [changed for changed in files if changed.skip is None and changed.hunks]
-    if settings.strategy != "none":
-        index.load(changed.path for changed in files)
-    units = []
-    with closing(Codebase(index, files, settings.embedder)) as codebase:
-        for changed in files:
-            for unit in split_file(changed, settings.unit_size):
-                focus = Focus(changed, unit)
-                snippets = fit(choose(focus, codebase), focus, index, settings.budget)
-                units.append(replace(unit, snippets=snippets))
+    focuses = [
+        (changed, unit) for changed in files for unit in split_file(changed, settings.unit_size)
+    ]
+    units: list[Unit] = []
+    with (
+        index.reporting(partial(settings.progress, "index")),
+        closing(Codebase(index, files, settings)) as codebase,
+    ):
+        if settings.strategy != "none":
+            index.load(changed.path for changed in files)
+        for changed, unit in focuses:
+            settings.progress("context", len(units), len(focuses))
+            focus = Focus(changed, unit)
+            snippets = fit(choose(focus, codebase), focus, index, settings.budget)
+            units.append(replace(unit, snippets=snippets))
     return tuple(units)

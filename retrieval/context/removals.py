@@ -52,7 +52,7 @@ class _Before:
         self._path = file.path
         self._old_path = file.old_path or file.path
         self._head = codebase.index
-        self._store = codebase.store
+        self._store = codebase.index.store
         old = _old_lines(file, source.lines)
         self._head_numbers = [number for _, number in old]
         # With the line ends that it had, the old text is a blob that the store may know already.

@@ -16,6 +16,7 @@ from retrieval.context.candidate import Lines
 from retrieval.context.chunks import Chunk, chunks_of, searchable_text, terms
 from retrieval.context.showable import is_showable
 from retrieval.index.database import Database
+from retrieval.index.files import Progress
 from retrieval.index.index import Index
 from retrieval.index.layout import nearest_first
 from retrieval.index.store import MOST_BYTES
@@ -23,14 +24,14 @@ from retrieval.index.versions import facts_version
 from retrieval.languages.registry import extension_of
 from retrieval.snapshots.snapshot import Unreadable
 
-_TABLES = (
-    "CREATE TABLE IF NOT EXISTS files (key TEXT PRIMARY KEY) WITHOUT ROWID",
-    """CREATE TABLE IF NOT EXISTS chunks (
-        id INTEGER PRIMARY KEY, key TEXT, start_line INTEGER, end_line INTEGER, name TEXT
-    )""",
-    "CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(text, content='', tokenize=ascii)",
-    "CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(terms, row)",
-)
+_TABLES = """
+CREATE TABLE IF NOT EXISTS files (key TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS chunks (
+    id INTEGER PRIMARY KEY, key TEXT, start_line INTEGER, end_line INTEGER, name TEXT
+);
+CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(text, content='', tokenize=ascii);
+CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(terms, row);
+"""
 _LARGEST_FILE = 512 * 1024
 _WRITTEN_TOGETHER = 200
 _MOST_TERMS_WEIGHED = 300
@@ -55,9 +56,12 @@ class Hit(NamedTuple):
 
 
 class ChunkSearch:
-    def __init__(self, index: Index, folder: Path) -> None:
+    def __init__(self, index: Index, progress: Progress) -> None:
         self._index = index
-        self._database = Database(folder, _version(), MOST_BYTES // 2)
+        self._database = Database(
+            index.store.folder / "search", _version(), _TABLES, MOST_BYTES // 2
+        )
+        self._progress = progress
         self._filled_after: int | None = None
         self._frequencies: dict[str, int] = {}
         self._paths: dict[str, list[str]] = {}
@@ -89,12 +93,11 @@ class ChunkSearch:
         return self._database.run(search)
 
     def _fill(self, connection: sqlite3.Connection) -> None:
-        for statement in _TABLES:
-            connection.execute(statement)
         absent = "SELECT value FROM json_each(?) WHERE value NOT IN files"
         keys = [key for (key,) in connection.execute(absent, (json.dumps(list(self._paths)),))]
         self._index.load(self._paths[key][0] for key in keys)
         for start in range(0, len(keys), _WRITTEN_TOGETHER):
+            self._progress(start, len(keys))
             batch = keys[start : start + _WRITTEN_TOGETHER]
             files = [(key, self._rows(self._paths[key][0])) for key in batch]
             with connection:

@@ -25,3 +25,5 @@ class ContextSettings:
     unit_size: int = 12_000
     """Tokens of diff, past which a file's hunks are split into several units."""
     embedder: Embedder | None = None
+    progress: Callable[[str, int, int], None] = lambda stage, done, total: None
+    """Told the stage, `index` or `context`, and its steps. What it raises stops the work."""

@@ -12,26 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from retrieval.parsing.words import PUNCTUATION
-
 Result = TypeVar("Result")
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS products (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    key TEXT NOT NULL UNIQUE,
-    expires REAL,
-    checksum INTEGER NOT NULL,
-    data BLOB NOT NULL
-);
-CREATE TABLE IF NOT EXISTS listed (id INTEGER PRIMARY KEY, key TEXT NOT NULL);
-CREATE INDEX IF NOT EXISTS expiry ON products (key, expires);
-CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
-    text, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '{PUNCTUATION}'"
-);
-COMMIT;
-"""
 _BUSY_SECONDS = 20.0
 # Another version's file may be in use while a service is being upgraded.
 _ABANDONED_SECONDS = 24 * 3600
@@ -48,7 +30,9 @@ class Damaged(Exception):
 
 
 class Database:
-    def __init__(self, folder: Path, version: str, most_bytes: int) -> None:
+    def __init__(self, folder: Path, version: str, tables: str, most_bytes: int) -> None:
+        """`tables` is SQL that creates whatever is missing."""
+        self._schema = f"BEGIN IMMEDIATE; {tables} COMMIT;"
         self._folder = folder
         self._version = version
         self._most_bytes = most_bytes
@@ -73,7 +57,7 @@ class Database:
             self._connection = sqlite3.connect(
                 ":memory:", isolation_level=None, check_same_thread=False
             )
-            self._connection.executescript(_SCHEMA)
+            self._connection.executescript(self._schema)
             return work(self._connection)
 
     def close(self) -> None:
@@ -94,7 +78,7 @@ class Database:
         self._connection.execute("PRAGMA synchronous = NORMAL")
         self._connection.execute(f"PRAGMA journal_size_limit = {8 * 2**20}")
         if not self._connection.execute("SELECT 1 FROM sqlite_master").fetchall():
-            self._connection.executescript(_SCHEMA)
+            self._connection.executescript(self._schema)
         return self._connection
 
     def _disconnect(self) -> None:

@@ -46,6 +46,7 @@ class Files:
     def __init__(self, snapshot: Snapshot, store: IndexStore) -> None:
         self.snapshot = snapshot
         self.failures: dict[str, str] = {}
+        self.progress: Progress = lambda done, total: None
         self._store = store
         self._languages: dict[str, Language | None] = {}
         self._loaded: set[str] = set()
@@ -118,9 +119,9 @@ class Files:
         if wanted := [path for path in paths if path not in self._loaded]:
             self._load(self._by_key(wanted))
 
-    def load_all(self, progress: Progress | None) -> LoadSummary:
+    def load_all(self) -> LoadSummary:
         by_key = self._by_key(self.snapshot.entries)
-        parsed = self._load(by_key, progress)
+        parsed = self._load(by_key)
         paths = [path for same in by_key.values() for path in same]
         languages = Counter(found.name for path in paths if (found := self.language(path)))
         failed = len(self._unparsed)
@@ -154,7 +155,7 @@ class Files:
                 by_key.setdefault(self._key(path, language), []).append(path)
         return by_key
 
-    def _load(self, by_key: Mapping[str, list[str]], progress: Progress | None = None) -> int:
+    def _load(self, by_key: Mapping[str, list[str]]) -> int:
         """Stores the facts of those that are not stored yet. Gives the number parsed."""
         present = self._store.present(by_key) if by_key else {}
         for key, succeeded in present.items():
@@ -165,24 +166,30 @@ class Files:
             for key, paths in by_key.items()
             if key not in present and paths[0] not in self._unparsed
         }
+        parsed = self._parse_all(missing) if missing else 0
+        self._loaded.update(path for paths in by_key.values() for path in paths)
+        return parsed
+
+    def _parse_all(self, by_key: Mapping[str, list[str]]) -> int:
         parsed = 0
         batch: list[tuple[str, Reply]] = []
-        replies = self._store.parsers.parse_many(self._requests(missing), len(missing))
-        for done, (key, reply) in enumerate(replies, 1):
-            if isinstance(reply, Failed):
-                self._fail(missing[key], reply)
-            else:
-                parsed += 1
-            batch.append((key, reply))
-            if len(batch) == _WRITTEN_TOGETHER:
-                self._store.put(batch)
-                batch = []
-            if progress is not None:
-                progress(done, len(missing))
-        self._store.put(batch)
-        if progress is not None:
-            progress(len(missing), len(missing))
-        self._loaded.update(path for paths in by_key.values() for path in paths)
+        replies = self._store.parsers.parse_many(self._requests(by_key), len(by_key))
+        try:
+            for done, (key, reply) in enumerate(replies, 1):
+                if isinstance(reply, Failed):
+                    self._fail(by_key[key], reply)
+                else:
+                    parsed += 1
+                batch.append((key, reply))
+                if len(batch) == _WRITTEN_TOGETHER:
+                    self._store.put(batch)
+                    batch = []
+                self.progress(done, len(by_key))
+        finally:
+            # What a cancelled review has parsed serves the one that replaces it.
+            replies.close()
+            self._store.put(batch)
+        self.progress(len(by_key), len(by_key))
         return parsed
 
     def _requests(self, by_key: Mapping[str, list[str]]) -> Iterator[tuple[str, Request]]:

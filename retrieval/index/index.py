@@ -1,7 +1,8 @@
 """The index of one snapshot: what its files define, and what their names refer to."""
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from retrieval.change.decoding import SourceText
@@ -30,6 +31,7 @@ class Index:
 
     def __init__(self, snapshot: Snapshot, store: IndexStore) -> None:
         self.snapshot = snapshot
+        self.store = store
         self._lock = threading.RLock()
         self._files = Files(snapshot, store)
         self._names = Names(self._files)
@@ -52,8 +54,17 @@ class Index:
             self._files.load(paths)
 
     def load_all(self, progress: Progress | None = None) -> LoadSummary:
-        with self._lock:
-            return self._files.load_all(progress)
+        with self._lock, self.reporting(progress or self._files.progress):
+            return self._files.load_all()
+
+    @contextmanager
+    def reporting(self, progress: Progress) -> Iterator[None]:
+        """Meanwhile, tells `progress` of files parsed in bulk. What it raises stops the parsing."""
+        earlier, self._files.progress = self._files.progress, progress
+        try:
+            yield
+        finally:
+            self._files.progress = earlier
 
     def facts(self, path: str) -> FileFacts | None:
         """None if the file is absent, has no known language, or is among the `failures`."""

@@ -19,9 +19,23 @@ from retrieval.index.table import Table
 from retrieval.index.versions import facts_version
 from retrieval.parsing.messages import Failed, Limits, Parsed, Reply
 from retrieval.parsing.pool import ParserPool
-from retrieval.parsing.words import words_of_name
+from retrieval.parsing.words import PUNCTUATION, words_of_name
 
 MOST_BYTES = 2**30
+_TABLES = f"""
+CREATE TABLE IF NOT EXISTS products (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,
+    expires REAL,
+    checksum INTEGER NOT NULL,
+    data BLOB NOT NULL
+);
+CREATE TABLE IF NOT EXISTS listed (id INTEGER PRIMARY KEY, key TEXT NOT NULL);
+CREATE INDEX IF NOT EXISTS expiry ON products (key, expires);
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
+    text, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '{PUNCTUATION}'"
+);
+"""
 _RETRY_SECONDS = 3600.0
 _FOREVER = float("inf")
 # Decoded, facts take about ten times their stored size.
@@ -54,7 +68,7 @@ class IndexStore:
         self.limits = limits
         self.parsers = ParserPool(limits)
         self.tables: Recent[str, Table] = Recent(_REMEMBERED_FACT_BYTES)
-        self._folder = folder
+        self.folder = folder
         self._most_bytes = most_bytes
         self._retry_seconds = retry_seconds
 
@@ -130,7 +144,7 @@ class IndexStore:
     @cached_property
     def _database(self) -> Database:
         limits = zlib.crc32(msgspec.msgpack.encode(self.limits))
-        return Database(self._folder, f"{facts_version()}{limits:08x}", self._most_bytes)
+        return Database(self.folder, f"{facts_version()}{limits:08x}", _TABLES, self._most_bytes)
 
     def _add(
         self, connection: sqlite3.Connection, key: str, reply: Reply

@@ -30,7 +30,7 @@ def _sources() -> list[Path]:
         for path in (_PACKAGE / folder).rglob("*")
         if path.suffix in (".py", ".scm", ".toml") and path.stem != "resolver"
     ]
-    return sorted([*found, _PACKAGE / "change" / "decoding.py", _PACKAGE / "index" / "database.py"])
+    return sorted([*found, _PACKAGE / "change" / "decoding.py", _PACKAGE / "index" / "store.py"])
 
 
 def _lowers(path: Path) -> bool:

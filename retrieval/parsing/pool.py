@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, TypeVar, cast
@@ -46,7 +46,7 @@ class ParserPool:
 
     def parse_many(
         self, requests: Iterable[tuple[Label, Request]], count: int
-    ) -> Iterator[tuple[Label, Reply]]:
+    ) -> Generator[tuple[Label, Reply], None, None]:
         """Answers in order. `requests`, about `count` of them, is read only a little ahead."""
         if not count:
             return

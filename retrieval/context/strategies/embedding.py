@@ -36,7 +36,7 @@ def choose(focus: Focus, codebase: Codebase) -> list[Candidate]:
     queries = _queries(focus.changed_text)
     if not shortlist or not queries:
         return enclosing
-    vectors = _vectors([*queries, *shortlist], codebase.embedder, codebase.store)
+    vectors = _vectors([*queries, *shortlist], codebase.embedder, codebase.index.store)
     scores = {
         text: max(_cosine(vectors[query], vectors[text]) for query in queries) for text in shortlist
     }
