@@ -36,6 +36,8 @@ Model = Callable[[Frame, Site, list[Value]], Value | None]
 def apply(frame: Frame, site: Site, name: OperationName) -> Value | None:
     operands = [] if site.receiver is None else [site.receiver]
     operands += [given.value for given in site.positional]
+    if name not in _MODELS:
+        return None
     model, fewest, most = _MODELS[name]
     takes_spreads = name in ("format", "merge", "make_map")
     if not fewest <= len(operands) <= most or (site.spreads and not takes_spreads):

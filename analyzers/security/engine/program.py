@@ -76,8 +76,10 @@ class Program:
             source = None if extension_of(path) else self.index.source(path)
             language = language_of(path, source.utf8 if source else b"")
             name = language.name if language and has_lowering(language) else None
-            if name is not None and name not in self._catalogs:
-                specs = [*shipped_specs(name), *(s for s in self._specs if s.language == name)]
+            if language and name is not None and name not in self._catalogs:
+                kin = dict.fromkeys([language.family, name])
+                specs = [spec for each in kin for spec in shipped_specs(each)]
+                specs += [spec for spec in self._specs if spec.language in kin]
                 self._catalogs[name] = Catalog(specs) if specs else None
             self._languages[path] = name if name and self._catalogs[name] else None
         return self._languages[path]

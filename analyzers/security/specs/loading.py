@@ -21,8 +21,10 @@ def parse_spec(text: str, origin: str = "the spec") -> Spec:
     spec = _parse(text, origin, Spec)
     known = rules_of([spec])
     named = [sink.rule for sink in spec.sink]
-    named += [rule for sanitizer in spec.sanitizer for rule in sanitizer.rules]
-    named += [rule for validator in spec.validator for rule in validator.rules]
+    named += [misuse.rule for misuse in spec.misuse]
+    named += [rule.variant_of for rule in spec.rule if rule.variant_of]
+    for tables in (spec.source, spec.sanitizer, spec.prefix, spec.validator):
+        named += [rule for table in tables for rule in table.rules]
     for rule in named:
         if rule not in known:
             raise BadInput(
@@ -56,4 +58,4 @@ def _parse(text: str, origin: str, shape: type[_Parsed]) -> _Parsed:
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{origin} is not valid TOML: {error}. Correct that line.") from error
     except msgspec.ValidationError as error:
-        raise BadInput(f"{origin}: {error}. See the spec format in docs/checks.md.") from error
+        raise BadInput(f"{origin}: {error}. See the spec format in docs/specs.md.") from error

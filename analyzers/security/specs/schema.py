@@ -1,7 +1,8 @@
-"""The format of a spec file.
+"""The format of a spec file. docs/specs.md explains it.
 
 A name is resolved and dotted, such as `sqlite3.Cursor.execute`. `*.execute` stands for that
-method on any receiver, and applies only where no full name does.
+method on any receiver, and applies only where no full name does. An assignment counts as a call:
+`a.text = v` of `text=` with the argument `v`, and `a[k] = v` of `[]=` with `k` and `v`.
 """
 
 import re
@@ -12,78 +13,180 @@ from msgspec import Meta, Struct, field
 Name = Annotated[str, Meta(pattern=r"^(\*\.)?[^\s*]+$")]
 Names = Annotated[tuple[Name, ...], Meta(min_length=1)]
 Confidence = Annotated[float, Meta(gt=0, le=1)]
-Slot = Annotated[int, Meta(ge=0)] | Annotated[str, Meta(pattern=r"^\w+$")]
-"""A part of a call: a position, a keyword, `receiver`, `arguments` (all) or `result`."""
+SlotName = Annotated[str, Meta(pattern=r"^(\d+\+|\w+)(\.[\w$-]+)*$")]
+Slot = Annotated[int, Meta(ge=0)] | SlotName
+"""A part of a call: a position, `2+` (from there on), `last`, a keyword, `receiver`, `arguments`
+(all) or `result`. Fields may follow: `0.url`."""
 
-Conditions = dict[str, Names]
-"""Each of these arguments, by position or keyword, must be one of the names given for it."""
+Conditions = dict[SlotName, Names | str]
+"""By slot, the library names that its value may be, or a pattern to find in its spelling."""
 
 OperationName = Literal[
     "append", "extend", "insert", "get", "put", "put_if_absent", "remove", "clear", "merge",
     "keys", "values", "items", "make_list", "make_map", "zip", "enumerate", "copy", "element",
-    "same", "truth", "apply", "pattern", "join", "format",
+    "same", "truth", "apply", "pattern", "join", "format", "list_of", "remove_first",
     "length", "lower", "upper", "strip", "char_at", "substring", "equals", "contains",
+    "is_in", "concatenate", "make_text", "append_text", "normalize", "setting",
 ]  # fmt: skip
+
+
+def _check_patterns(*patterns: str) -> None:
+    for pattern in patterns:
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise ValueError(f"{pattern!r} is not a regular expression: {error}") from error
 
 
 class _Table(Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 
-class Source(_Table, frozen=True):
+class Conditional(_Table, frozen=True, kw_only=True):
+    """Applies to a call if all of `when` holds, and nothing of `unless`."""
+
+    when: Conditions = {}
+    unless: Conditions = {}
+
+    def __post_init__(self) -> None:
+        wanted = [*self.when.values(), *self.unless.values()]
+        _check_patterns(*(each for each in wanted if isinstance(each, str)))
+
+
+class Source(Conditional, frozen=True):
     """Reading or calling one of the names gives untrusted data."""
 
     names: Names
     label: str = "untrusted input"
     to: Slot = "result"
     confidence: Confidence = 1.0
+    rules: tuple[str, ...] = ()
+    """The only rules that it feeds. With none, every rule that is about untrusted input."""
 
 
 class Entry(_Table, frozen=True):
-    """The parameters of a function with one of these annotations are untrusted."""
+    """The parameters that meet all of the conditions given here are untrusted."""
 
-    names: Names
-    label: str = "untrusted input"
+    names: tuple[Name, ...] = ()
+    """Annotations, of the function or of the parameter."""
+    types: tuple[Name, ...] = ()
+    """The parameter's declared type."""
+    bases: tuple[Name, ...] = ()
+    """What the method's class inherits from, or is annotated with."""
+    function: str = ""
+    """Must be found in the function's name."""
+    path: str = ""
+    parameter: str = ""
     pattern: str = ""
-    """Must be found in the annotations' text, with `{name}` standing for the parameter."""
+    """Must be found in the annotations and signature, with `{name}` standing for the parameter."""
+    except_types: tuple[Name, ...] = ()
+    label: str = "untrusted input"
+    confidence: Confidence = 1.0
+    result: Name | None = None
+    """What the function returns counts as the argument of a call of this name."""
 
     def __post_init__(self) -> None:
-        _check_pattern(self.pattern.replace("{name}", "name"))
+        if not (self.names or self.types or self.bases or self.function or self.path):
+            raise ValueError("an entry needs `names`, `types`, `bases`, `function` or `path`")
+        pattern = self.pattern.replace("{name}", "name")
+        _check_patterns(pattern, self.function, self.path, self.parameter)
 
 
-class Sink(_Table, frozen=True):
+class Signature(_Table, frozen=True):
+    """Gives types to consecutive parameters that have none, by their names."""
+
+    parameters: Annotated[tuple[str, ...], Meta(min_length=1)]
+    types: tuple[str, ...]
+    function: str = ""
+    path: str = ""
+
+    def __post_init__(self) -> None:
+        if len(self.parameters) != len(self.types):
+            raise ValueError("`parameters` and `types` must be equally long")
+        _check_patterns(*self.parameters, self.function, self.path)
+
+
+class Callback(_Table, frozen=True):
+    """The call runs the functions that it is given."""
+
+    names: Names
+    parameters: tuple[str, ...] = ()
+    """For each: a type, `<input>`, `<operand>`, `<element>` (of the operand), or empty. The
+    operand is the receiver, or else the first argument that is not a function."""
+    receiver: str = ""
+    gives: Literal["nothing", "result", "results", "operand", "element"] = "nothing"
+    label: str = "untrusted input"
+    confidence: Confidence = 1.0
+
+
+class Sink(Conditional, frozen=True):
     names: Names
     rule: str
     arguments: Annotated[tuple[Slot, ...], Meta(min_length=1)] = ("arguments",)
     confidence: Confidence = 0.95
     hint: str = ""
     """Must be found in the code of the call, or of a place where its argument is built."""
+    deep: bool = True
+    """What the argument holds in its fields and elements counts too."""
 
     def __post_init__(self) -> None:
-        _check_pattern(self.hint)
+        super().__post_init__()
+        _check_patterns(self.hint)
 
 
-class Sanitizer(_Table, frozen=True):
+class Misuse(Conditional, frozen=True):
+    """The call is a flaw, whatever data it is given."""
+
+    names: Names
+    rule: str
+    confidence: Confidence = 0.9
+    hint: str = ""
+    """Must be found in the call's lines, or in the name of the function that holds it."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_patterns(self.hint)
+
+
+class Sanitizer(Conditional, frozen=True):
     """The call's result is safe for these rules; with none, for all."""
 
     names: Names
     rules: tuple[str, ...] = ()
-    when: Conditions = {}
+    quoted: bool = False
+    """It is safe only as long as it is put between quotes."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.quoted and not self.rules:
+            raise ValueError("a `quoted` sanitizer needs `rules`")
 
 
-class Validator(_Table, frozen=True):
+class Prefix(_Table, frozen=True):
+    """Data that is put in a string after such text is safe for these rules."""
+
+    pattern: str
+    """Must be found in all the text before it, where `{}` stands for each unknown part."""
+    rules: Annotated[tuple[str, ...], Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        _check_patterns(self.pattern)
+
+
+class Validator(Conditional, frozen=True):
     """A value is safe for these rules once the call gave true, gave false, or just returned."""
 
     names: Names
     value: Slot = 0
     passes: Literal["true", "false", "returning"] = "true"
     rules: tuple[str, ...] = ()
-    when: Conditions = {}
     pattern: Slot | None = None
     """Holds a regular expression, which must admit only word characters and `punctuation`."""
     punctuation: str = ""
     anchored: Literal["both", "start", "none"] = "both"
     """The ends of the text to which the function itself ties the pattern."""
+    normalized: bool = False
+    """It holds only for the result of a `normalize` operation."""
 
 
 class Propagator(_Table, frozen=True):
@@ -128,10 +231,19 @@ class Conventions(_Table, frozen=True):
     shared: tuple[Name, ...] = ()
     """Library objects in whose fields a program keeps its own data."""
     maps_iterate_over_keys: bool = False
+    implicit_receiver: bool = False
+    """A method's receiver is never passed as its first argument."""
+    numeric_operators: tuple[str, ...] = ()
+    """Operators whose result is always a number."""
+    aliases: dict[str, str] = {}
+    """A library name that starts with a key is renamed before any look-up."""
+    supertypes: dict[str, Names] = {}
+    """A library type has the members of these too."""
+    setting_files: tuple[str, ...] = ()
+    """The endings of the `key=value` files that the `setting` operation reads."""
 
     def __post_init__(self) -> None:
-        for pattern in self.constructors:
-            _check_pattern(pattern)
+        _check_patterns(*self.constructors)
 
 
 class Rule(_Table, frozen=True):
@@ -144,6 +256,12 @@ class Rule(_Table, frozen=True):
     habit: str
     subject: str = "value"
     """What the sink takes, as the evidence calls it."""
+    kind: Literal["flow", "misuse"] = "flow"
+    """Only a source that names a misuse rule feeds its sinks."""
+    variant_of: str | None = None
+    """It has that rule's sinks and sanitizers, and only the sources that name it."""
+    parameters: Literal["never", "built", "always"] = "never"
+    """When a public function's parameter is a source: `built` if it is joined into a string."""
 
 
 class Spec(_Table, frozen=True):
@@ -151,7 +269,11 @@ class Spec(_Table, frozen=True):
     conventions: Conventions = Conventions()
     source: tuple[Source, ...] = ()
     entry: tuple[Entry, ...] = ()
+    signature: tuple[Signature, ...] = ()
+    callback: tuple[Callback, ...] = ()
     sink: tuple[Sink, ...] = ()
+    misuse: tuple[Misuse, ...] = ()
+    prefix: tuple[Prefix, ...] = ()
     sanitizer: tuple[Sanitizer, ...] = ()
     validator: tuple[Validator, ...] = ()
     propagator: tuple[Propagator, ...] = ()
@@ -159,10 +281,3 @@ class Spec(_Table, frozen=True):
     type: tuple[Type, ...] = ()
     exit: tuple[Exit, ...] = ()
     rule: tuple[Rule, ...] = ()
-
-
-def _check_pattern(pattern: str) -> None:
-    try:
-        re.compile(pattern)
-    except re.error as error:
-        raise ValueError(f"{pattern!r} is not a regular expression: {error}") from error

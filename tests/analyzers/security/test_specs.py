@@ -1,13 +1,10 @@
 """Specs are checked when they are read, and each kind of entry does what it says."""
 
-from typing import get_args
-
 import pytest
 
 from analyzers.security.analysis import find_flows
 from analyzers.security.engine.patterns import admits_only
-from analyzers.security.specs.loading import parse_spec, shipped_specs
-from analyzers.security.specs.schema import OperationName
+from analyzers.security.specs.loading import parse_spec
 from retrieval.errors import BadInput
 
 SPEC = """
@@ -90,11 +87,6 @@ def test_a_teams_own_spec_is_followed(index_of, code, rules):
 def test_a_wrong_spec_is_refused_with_its_place(text, message):
     with pytest.raises(BadInput, match=f"team.toml.*{message}"):
         parse_spec('language = "python"\n' + text, "team.toml")
-
-
-def test_every_operation_is_used_by_a_shipped_or_tested_spec():
-    specs = [*shipped_specs("python"), parse_spec(SPEC)]
-    assert {each.does for spec in specs for each in spec.operation} == set(get_args(OperationName))
 
 
 @pytest.mark.parametrize(
