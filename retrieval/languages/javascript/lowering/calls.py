@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from retrieval.languages.javascript.lowering import bindings, text
+from retrieval.languages.javascript.lowering import bindings, promises, text
 from retrieval.languages.javascript.lowering.classes import CONSTRUCTOR
 from retrieval.languages.javascript.lowering.walker import THIS, ScriptWalker
 from retrieval.parsing.form import GLOBALS, Argument, Field, Variable
@@ -30,6 +30,8 @@ def _call(walker: ScriptWalker, node: Node) -> str:
         return _tagged(walker, node, walker.place(callee), listed)
     given = children(listed)
     is_member = callee.type == "member_expression"
+    if is_member and promises.is_reaction(walker, callee, given):
+        return promises.react(walker, node, callee, given)
     if is_member and given and (indirect := _indirect(walker, node, callee, given)):
         return indirect
     return walker.code.call(node, _callee(walker, callee), _arguments(walker, given))
@@ -40,7 +42,7 @@ def _new(walker: ScriptWalker, node: Node) -> str:
     callee, listed = field(node, "constructor"), node.child_by_field_name("arguments")
     given = children(listed) if listed else []
     if len(given) == 1 and walker.text(callee) == "Promise":
-        return _promise(walker, node, callee, given[0])
+        return promises.construct(walker, node, callee, given[0])
     return walker.code.call(node, walker.place(callee), _arguments(walker, given))
 
 
@@ -131,17 +133,3 @@ def _bound(walker: ScriptWalker, node: Node, function: Node, leading: Sequence[N
             arguments = [Argument(value, span_of(node)) for value in values]
             walker.code.leave(node, walker.code.call(node, callee, [*arguments, rest]))
     return walker.code.constant(node, reference)
-
-
-def _promise(walker: ScriptWalker, node: Node, name: Node, executor: Node) -> str:
-    """A promise stands for the value with which it is settled."""
-    code, function = walker.code, walker.value(executor)
-    with walker.block_scope():
-        settled = walker.local("settled")
-        code.assign(node, settled, code.unknown(node))
-        with walker.new_function(name, "<resolve>") as reference:
-            value = walker.parameter(name, "<value>")
-            walker.code.write(node, walker.lookup(settled), value)
-    settle = Argument(code.constant(name, reference), span_of(name))
-    code.call(node, function, [settle, settle])
-    return code.hold(node, settled)
