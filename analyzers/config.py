@@ -4,13 +4,14 @@ import difflib
 import tomllib
 from dataclasses import dataclass
 
+from analyzers.policy import NO_POLICY, Policy, read_policy
 from retrieval.change.decoding import decode
 from retrieval.change.ignoring import is_valid_pattern
 from retrieval.snapshots.snapshot import Snapshot, Unreadable
 
 CONFIG_PATH = ".revmend.toml"
 MAX_CONFIG_BYTES = 64 * 1024
-_KEYS = ("ignore",)
+_KEYS = ("ignore", "override", "spec")
 _MAX_PROBLEMS = 10
 
 
@@ -20,13 +21,15 @@ class RepositoryConfig:
     """gitignore patterns."""
     problems: tuple[str, ...] = ()
     """Mistakes in the file, each a sentence for the report's notes."""
+    policy: Policy = NO_POLICY
 
 
 class _Unusable(Exception):
     """Nothing in the file can be applied."""
 
 
-def load_config(snapshot: Snapshot) -> RepositoryConfig:
+def load_config(snapshot: Snapshot, operator: Policy = NO_POLICY) -> RepositoryConfig:
+    """The file may name the rules that the operator's policy defines."""
     if CONFIG_PATH not in snapshot.entries:
         return RepositoryConfig()
     try:
@@ -34,10 +37,13 @@ def load_config(snapshot: Snapshot) -> RepositoryConfig:
     except (_Unusable, Unreadable) as error:
         return RepositoryConfig(problems=(f"{CONFIG_PATH} was not applied: {error}",))
     ignore, problems = _read_ignore(settings.get("ignore", []))
+    policy, mistakes = read_policy(settings, operator)
+    problems += mistakes
     problems += [_unknown_key(key, value) for key, value in settings.items() if key not in _KEYS]
     if len(problems) > _MAX_PROBLEMS:
         problems[_MAX_PROBLEMS:] = [f"{len(problems) - _MAX_PROBLEMS} more mistakes follow."]
-    return RepositoryConfig(ignore, tuple(f"{CONFIG_PATH}: {problem}" for problem in problems))
+    notes = tuple(f"{CONFIG_PATH}: {problem}" for problem in problems)
+    return RepositoryConfig(ignore, notes, policy)
 
 
 def _read_settings(snapshot: Snapshot) -> dict[str, object]:

@@ -30,9 +30,10 @@ def quote_code(finding: Finding, change: Change, head: Index) -> Finding:
             ]
         )
 
+    own = quote(finding.path, finding.start_line, finding.end_line, finding.side == "left")
     return replace(
         finding,
-        code=quote(finding.path, finding.start_line, finding.end_line, finding.side == "left"),
+        code="" if finding.commit else own,
         evidence=tuple(
             replace(step, code=quote(step.path, step.start_line, step.end_line))
             for step in finding.evidence

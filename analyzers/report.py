@@ -52,6 +52,13 @@ class Fix:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Suppression:
+    reason: str
+    accepted: bool
+    """False for a comment that the change itself adds, which excuses nothing yet."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Finding:
     fingerprint: str
     path: str
@@ -72,6 +79,19 @@ class Finding:
     """The first of the lines that it is about."""
     evidence: tuple[Evidence, ...] = ()
     fix: Fix | None = None
+    suppression: Suppression | None = None
+    commit: str | None = None
+    """Set when only this earlier commit of the change holds it. Its lines then count there."""
+
+    @property
+    def is_folded(self) -> bool:
+        """Whether it stays in the summary, however sure and severe it is."""
+        return self.suppression is not None or self.commit is not None
+
+    @property
+    def gates(self) -> bool:
+        """Whether it can fail a build."""
+        return not (self.suppression and self.suppression.accepted)
 
     def reaches(self, severity: Severity) -> bool:
         return SEVERITIES.index(self.severity) <= SEVERITIES.index(severity)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from analyzers.config import RepositoryConfig
+from analyzers.imported import NOTHING_IMPORTED, Imported
+from analyzers.policy import NO_POLICY, Policy
 from retrieval.change.change import Change
 from retrieval.context.settings import DEFAULT_STRATEGY, Strategy
 
@@ -25,3 +27,6 @@ class ReviewRequest:
     options: ReviewOptions = ReviewOptions()
     title: str = ""
     description: str = ""
+    policy: Policy = NO_POLICY
+    """The operator's, then the repository's."""
+    imported: Imported = NOTHING_IMPORTED

@@ -174,6 +174,7 @@ def _job_settings(settings: Settings) -> JobSettings:
         github=settings.github_settings(),
         model=settings.model_settings(),
         embedder=settings.embedder(),
+        policy=settings.policy(),
         slots=settings.job_slots,
         secrets=_secrets(settings),
     )

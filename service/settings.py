@@ -19,6 +19,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from analyzers.llm.embeddings import EmbeddingSettings, make_embedder
 from analyzers.llm.settings import ModelApi, ModelSettings
+from analyzers.policy import NO_POLICY, Policy, load_policy
 from retrieval.change.decoding import decode
 from retrieval.context.settings import Embedder
 from retrieval.errors import BadInput
@@ -112,6 +113,7 @@ class Settings(BaseSettings):
     api_token: HeaderText | None = Field(None, repr=False)
     local_roots: Annotated[tuple[Folder, ...], CommaSeparated] = ()
     job_slots: int = Field(2, ge=1)
+    specs_dir: Folder | None = None
 
     model: str | None = None
     model_api: ModelApi = ModelSettings.api
@@ -170,6 +172,9 @@ class Settings(BaseSettings):
     @property
     def cache_dir(self) -> Path:
         return self.data_dir / "cache"
+
+    def policy(self) -> Policy:
+        return load_policy(self.specs_dir) if self.specs_dir else NO_POLICY
 
     def model_settings(self) -> ModelSettings | None:
         if not self.model:

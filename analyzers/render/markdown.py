@@ -51,7 +51,7 @@ def _leading(findings: Sequence[Finding], comment_urls: Mapping[str, str]) -> li
         for finding in findings
         if finding.placement == "inline"
         or finding.fingerprint in comment_urls
-        or (finding.reaches("high") and finding.confidence >= _SURE_CONFIDENCE)
+        or (finding.gates and finding.reaches("high") and finding.confidence >= _SURE_CONFIDENCE)
     ][:_LISTED_FINDINGS]
 
 

@@ -78,7 +78,7 @@ def _result(finding: Finding, rule_index: int) -> Json:
         "message": _message(text),
         "locations": [
             _location(finding.path, 1, 1)
-            if on_deleted_lines
+            if on_deleted_lines or finding.commit
             else _location(finding.path, finding.start_line, finding.end_line)
         ],
         "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
@@ -94,6 +94,8 @@ def _result(finding: Finding, rule_index: int) -> Json:
     if finding.evidence:
         steps = [_step(step) for step in finding.evidence]
         result["codeFlows"] = [{"threadFlows": [{"locations": steps}]}]
+    if finding.suppression and finding.suppression.accepted:
+        result["suppressions"] = [{"kind": "external", "justification": finding.suppression.reason}]
     if finding.fix:
         result["fixes"] = [_fix(finding.fix)]
     return result

@@ -11,6 +11,7 @@ from analyzers.render.counts import counted
 from analyzers.report import Evidence, Finding, Fix, Report, Severity
 
 _WIDTH = 100
+_MOST_SKIPPED_PATHS = 20
 _MARGIN = "bold blue"
 _COLOURS: dict[Severity, str] = {
     "critical": "bold magenta",
@@ -69,11 +70,16 @@ def _heading(finding: Finding) -> Iterator[Text]:
         (f"{finding.severity}[{label}]", _COLOURS[finding.severity]),
         (f": {harmless(finding.title)}", "bold"),
     )
-    deleted = "deleted lines, " if finding.side == "left" else ""
+    remarks = [
+        "deleted lines" if finding.side == "left" else "",
+        f"in commit {finding.commit[:12]}" if finding.commit else "",
+        "" if finding.gates else "suppressed",
+        f"confidence {finding.confidence:.0%}",
+    ]
     yield Text.assemble(
         ("     --> ", _MARGIN),
         f"{harmless(finding.path)}:{finding.start_line}",
-        (f" ({deleted}confidence {finding.confidence:.0%})", "dim"),
+        (f" ({', '.join(filter(None, remarks))})", "dim"),
     )
 
 
@@ -130,7 +136,10 @@ def _not_reviewed(report: Report) -> Iterator[Text]:
                 paths_by_reason.setdefault(file.reason or "", []).append(file.path)
         for reason, paths in paths_by_reason.items():
             yield Text.assemble((f"{status}: ", style), harmless(reason))
-            yield from (Text(f"  {harmless(path)}") for path in paths)
+            listed = paths if status == "failed" else paths[:_MOST_SKIPPED_PATHS]
+            yield from (Text(f"  {harmless(path)}") for path in listed)
+            if len(listed) < len(paths):
+                yield Text(f"  and {len(paths) - len(listed):,} more, which --format json lists")
 
 
 def _closing(report: Report) -> Iterator[Text]:

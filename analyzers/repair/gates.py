@@ -7,19 +7,24 @@ from analyzers.repair.edits import EditedFile
 from analyzers.report import Check
 from analyzers.security.analysis import find_flows
 from analyzers.security.flow import Flow
+from analyzers.security.specs.schema import Spec
 from retrieval.index.index import Index
 from retrieval.index.store import IndexStore
 from retrieval.snapshots.overlay import Overlay
 
 
 def check_fix(
-    flow: Flow, files: Sequence[EditedFile], head: Index, store: IndexStore
+    flow: Flow,
+    files: Sequence[EditedFile],
+    head: Index,
+    store: IndexStore,
+    specs: Sequence[Spec] = (),
 ) -> tuple[Check, ...]:
     fixed = Index(Overlay({file.path: file.content for file in files}, head.snapshot), store)
     edited = [file.path for file in files]
     parses = _check("parses", _new_syntax_error(edited, head, fixed))
     paths = {*edited, *(step.path for step in flow.steps)}
-    before, after = find_flows(head, paths), find_flows(fixed, paths)
+    before, after = find_flows(head, paths, specs), find_flows(fixed, paths, specs)
     old, new = Counter(map(_route, before.flows)), Counter(map(_route, after.flows))
 
     # A flow that is missing from an analysis that gave up proves nothing.

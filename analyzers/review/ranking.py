@@ -32,7 +32,7 @@ def rank(findings: Iterable[Finding], change: Change, profile: Profile) -> tuple
     candidates = [
         (position, inline)
         for position, finding in enumerate(ordered)
-        if finding.confidence >= bar.confidence and (inline := _inline(finding, change))
+        if _deserves(finding, bar) and (inline := _inline(finding, change))
     ]
     # However much a model says, it cannot crowd a static finding out.
     candidates.sort(key=lambda candidate: candidate[1].source == MODEL_SOURCE)
@@ -41,8 +41,21 @@ def rank(findings: Iterable[Finding], change: Change, profile: Profile) -> tuple
     return tuple(placed)
 
 
-def _importance(finding: Finding) -> tuple[int, float, bool, str, int, str]:
+def rank_in_tree(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """For a scan, where there is no diff to lie in and no cap."""
+    return tuple(
+        replace(each, placement="inline" if _deserves(each, _BARS["balanced"]) else "summary")
+        for each in sorted(findings, key=_importance)
+    )
+
+
+def _deserves(finding: Finding, bar: _Bar) -> bool:
+    return finding.confidence >= bar.confidence and not finding.is_folded
+
+
+def _importance(finding: Finding) -> tuple[bool, int, float, bool, str, int, str]:
     return (
+        not finding.gates,
         SEVERITIES.index(finding.severity),
         -finding.confidence,
         finding.source == MODEL_SOURCE,

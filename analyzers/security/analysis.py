@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from analyzers.ports import Cancelled
 from analyzers.report import Finding
 from analyzers.security.checks.check import Check, Outcome, Tree, Versions
 from analyzers.security.checks.findings import flow_of
@@ -170,6 +171,8 @@ def _chosen(
 def _guarded(check: Check, paths: Sequence[str], run: Callable[[], Outcome]) -> Outcome:
     try:
         return run()
+    except Cancelled:
+        raise
     except Exception as error:  # noqa: BLE001 - the boundary between checks
         return _crash(check, paths, error)
 

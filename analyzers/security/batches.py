@@ -1,6 +1,6 @@
 """Analyses a whole tree in batches, which bound the memory: here, or in a process for each core.
 
-Run as a module, it is such a process. It reads the tree through its parent, so any snapshot will do.
+Run as a module, it is such a process. It reads through its parent, so any snapshot will do.
 """
 
 import contextlib
@@ -132,7 +132,7 @@ class _Process:
 
     def __init__(self, snapshot: Snapshot, specs: Sequence[Spec], store: IndexStore) -> None:
         self._snapshot = snapshot
-        self._greeting = (dict(snapshot.entries), specs, store._folder, store.limits)
+        self._greeting = (dict(snapshot.entries), specs, store.folder, store.limits)
         self._running: subprocess.Popen[bytes] | None = None
         self._is_closed = False
 

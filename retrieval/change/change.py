@@ -1,5 +1,6 @@
 """A change: two snapshots, and the files and hunks in which they differ."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -101,6 +102,22 @@ class FileChange:
         )
 
 
+class Version(NamedTuple):
+    """A file as one commit left it. Each snapshot holds at most that path."""
+
+    commit: str
+    path: str
+    before: Snapshot
+    after: Snapshot
+
+
+@dataclass(frozen=True)
+class History:
+    versions: tuple[Version, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What could not be read."""
+
+
 @dataclass(frozen=True)
 class Change:
     """A changed file is absent from both snapshots when only its hunks are known."""
@@ -111,6 +128,8 @@ class Change:
     base_commit: str | None = None
     head_commit: str | None = None
     notes: tuple[str, ...] = ()
+    history: Callable[[], History] = History
+    """Reads what the commits between the base and the head hold and neither of those does."""
 
     @cached_property
     def by_path(self) -> dict[str, FileChange]:

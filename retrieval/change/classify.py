@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase, translate
 from functools import cache
 
 from retrieval.change.attributes import GENERATED, VENDORED, linguist_attributes
-from retrieval.change.change import Change, FileChange, Side, Skip, SkipKind
+from retrieval.change.change import Change, FileChange, History, Side, Skip, SkipKind
 from retrieval.change.content import EMPTY, load_text
 from retrieval.change.decoding import decode
 from retrieval.change.generated import generated_sign
@@ -30,7 +30,21 @@ def classify(change: Change, ignore: Sequence[str]) -> Change:
     """`ignore` holds the gitignore patterns of the base's config."""
     paths = {path for file in change.files for path in (file.path, file.old_path) if path}
     rules = _Rules(change, ignored_paths(paths, ignore), linguist_attributes(change.base, paths))
-    return replace(change, files=tuple(rules.apply(file) for file in change.files))
+
+    def history() -> History:
+        whole = change.history()
+        ignored = ignored_paths({version.path for version in whole.versions}, ignore)
+        return replace(whole, versions=tuple(v for v in whole.versions if v.path not in ignored))
+
+    return replace(change, files=tuple(map(rules.apply, change.files)), history=history)
+
+
+def classify_tree(snapshot: Snapshot, ignore: Sequence[str]) -> dict[str, Skip]:
+    """The files of a whole tree that are ignored or are other people's code."""
+    paths = snapshot.entries.keys()
+    whole = Change(snapshot, snapshot, ())
+    rules = _Rules(whole, ignored_paths(paths, ignore), linguist_attributes(snapshot, set(paths)))
+    return {path: skip for path in paths if (skip := rules.ignored(path) or rules.vendored(path))}
 
 
 def is_test_path(path: str) -> bool:
@@ -52,8 +66,7 @@ class _Rules:
     def apply(self, file: FileChange) -> FileChange:
         was_ignored = (file.old_path or file.path) in self._ignored
         if was_ignored and file.path in self._ignored:
-            detail = f"matches `{self._ignored[file.path]}` in .revmend.toml"
-            return replace(file, skip=Skip(SkipKind.IGNORED, detail), failure=None)
+            return replace(file, skip=self.ignored(file.path), failure=None)
         if was_ignored:
             file = _exposed(file, self._change.head)
         if file.skip or file.failure:
@@ -63,15 +76,25 @@ class _Rules:
             return replace(file, skip=skip)
         return file
 
+    def ignored(self, path: str) -> Skip | None:
+        if path not in self._ignored:
+            return None
+        return Skip(SkipKind.IGNORED, f"matches `{self._ignored[path]}` in .revmend.toml")
+
+    def vendored(self, path: str) -> Skip | None:
+        attribute = self._attributes.get((path, VENDORED))
+        if attribute:
+            return Skip(SkipKind.VENDORED, f"{VENDORED} in .gitattributes")
+        if attribute is None and (folder := self._vendored_folder(path)):
+            return Skip(SkipKind.VENDORED, f"under {folder}/")
+        return None
+
     def _skip(self, file: FileChange, side: Side) -> Skip | None:
         path = file.path if side == "right" else file.old_path or file.path
         snapshot = self._change.head if side == "right" else self._change.base
-        vendored = self._attributes.get((path, VENDORED))
+        if vendored := self.vendored(path):
+            return vendored
         generated = self._attributes.get((path, GENERATED))
-        if vendored:
-            return Skip(SkipKind.VENDORED, f"{VENDORED} in .gitattributes")
-        if vendored is None and (folder := self._vendored_folder(path)):
-            return Skip(SkipKind.VENDORED, f"under {folder}/")
         if generated is False:
             return None
         if file_name(path) in names("lock_files"):

@@ -3,10 +3,10 @@
 import re
 
 from retrieval.change.change import Skip, SkipKind
-from retrieval.change.decoding import decode
+from retrieval.change.decoding import SourceText, decode
 from retrieval.change.names import extension, file_name, names
 from retrieval.snapshots.lfs import read_pointer
-from retrieval.snapshots.snapshot import MAX_FILE_BYTES, Mode, Snapshot
+from retrieval.snapshots.snapshot import MAX_FILE_BYTES, Mode, Snapshot, Unreadable
 
 MAX_FILE_LINES = 300_000
 
@@ -32,6 +32,15 @@ def load_text(snapshot: Snapshot, path: str) -> bytes | Skip:
         return skip
     content = snapshot.read(path)
     return skip_for_content(path, content) or content
+
+
+def text_of(snapshot: Snapshot, path: str) -> SourceText | None:
+    """None if the path is absent, cannot be read or holds no text."""
+    try:
+        content = load_text(snapshot, path) if path in snapshot.entries else None
+    except Unreadable:
+        return None
+    return decode(content) if isinstance(content, bytes) else None
 
 
 def skip_for_mode(mode: Mode | None) -> Skip | None:

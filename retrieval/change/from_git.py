@@ -1,10 +1,12 @@
 """The change in a git repository: between commits, or up to the index or the work tree."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
 
-from retrieval.change.change import Change, FileChange
+from retrieval.change.change import Change, FileChange, History
 from retrieval.change.compare import compare
+from retrieval.change.history import read_history
 from retrieval.errors import BadInput
 from retrieval.snapshots.commit import CommitSnapshot
 from retrieval.snapshots.git import GitRepository
@@ -40,7 +42,9 @@ def change_from_git(
             "The base already holds every commit of the head, so nothing differs. "
             "To review them, choose an earlier base."
         )
-    return Change(old, new, _compare(repository, old, new), base_commit, head_commit, tuple(notes))
+    files = _compare(repository, old, new)
+    history = cache(partial(read_history, repository, base_commit, head_commit, old, new))
+    return Change(old, new, files, base_commit, head_commit, tuple(notes), history)
 
 
 def _uncommitted(
@@ -55,7 +59,18 @@ def _uncommitted(
             f"A merge is unfinished. Files with conflicts, such as {min(new.unmerged)}, "
             "were read as they are on disk."
         )
-    return Change(old, new, _compare(repository, old, new), base_commit, None, tuple(notes))
+
+    @cache
+    def history() -> History:
+        checked_out = repository.find("HEAD") if base is not None else None
+        return (
+            read_history(repository, base_commit, checked_out, old, new)
+            if checked_out
+            else History()
+        )
+
+    files = _compare(repository, old, new)
+    return Change(old, new, files, base_commit, None, tuple(notes), history)
 
 
 def _start_of_uncommitted(repository: GitRepository, base: str | None) -> str | None:

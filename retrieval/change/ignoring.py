@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+_MOST_STARS = 4
+
 
 def ignored_paths(paths: Iterable[str], patterns: Sequence[str]) -> dict[str, str]:
     """Each of the paths that is ignored, with the pattern that ignores it."""
@@ -20,6 +22,10 @@ def ignored_paths(paths: Iterable[str], patterns: Sequence[str]) -> dict[str, st
 
 
 def is_valid_pattern(pattern: str) -> bool:
+    """A pattern with a great many stars is not: matching it could take hours."""
+    parts = pattern.split("/")
+    if max(parts.count("**"), *(len(re.findall(r"\*+", part)) for part in parts)) > _MOST_STARS:
+        return False
     try:
         ignored_paths([], [pattern])
     except (ValueError, re.error):

@@ -1,7 +1,7 @@
 """A plain folder as a snapshot."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from retrieval.errors import BadInput
@@ -14,12 +14,17 @@ _VERSION_CONTROL = (".git", ".hg", ".svn")
 class FolderSnapshot:
     """Every file and symlink, but for version control's own and those under `exclude`."""
 
-    def __init__(self, folder: Path, exclude: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, folder: Path, exclude: Sequence[Path] = (), listed: Iterable[str] | None = None
+    ) -> None:
+        """With `listed`, only those paths."""
         root = folder.resolve()
+        excluded = relative_folders(root, exclude)
         self._files = DiskFiles(root)
         self.entries: Mapping[str, Entry] = {
             path: entry
-            for path in sorted(_walk(root, relative_folders(root, exclude)))
+            for path in sorted(walk(root, excluded) if listed is None else listed)
+            if not path.startswith(excluded)
             if (entry := self._files.look_at(path))
         }
 
@@ -30,7 +35,10 @@ class FolderSnapshot:
         return self._files.read(path)
 
 
-def _walk(root: Path, excluded: tuple[str, ...]) -> Iterator[str]:
+def walk(
+    root: Path, excluded: tuple[str, ...], is_ignored: Callable[[str], bool] = lambda path: False
+) -> Iterator[str]:
+    """`is_ignored` is asked of files, and of folders, whose paths end with a slash."""
     waiting = [""]
     while waiting:
         prefix = waiting.pop()
@@ -45,9 +53,11 @@ def _walk(root: Path, excluded: tuple[str, ...]) -> Iterator[str]:
             yield prefix + "*"
             continue
         for child in children:
-            if child.name in _VERSION_CONTROL:
+            is_folder = child.is_dir(follow_symlinks=False)
+            path = f"{prefix}{child.name}/" if is_folder else prefix + child.name
+            if child.name in _VERSION_CONTROL or path in excluded or is_ignored(path):
                 continue
-            if not child.is_dir(follow_symlinks=False):
-                yield prefix + child.name
-            elif (folder := f"{prefix}{child.name}/") not in excluded:
-                waiting.append(folder)
+            if is_folder:
+                waiting.append(path)
+            else:
+                yield path

@@ -12,7 +12,6 @@ from analyzers.request import ReviewOptions
 from retrieval.context.build import Context
 from retrieval.context.settings import Strategy
 from retrieval.context.tokens import estimate_tokens
-from retrieval.index.index import Index
 from service.cli.output import write
 from service.cli.review import opened
 from service.cli.selection import Selection
@@ -28,14 +27,12 @@ def print_context(
 ) -> None:
     with opened(selection, ReviewOptions(strategy=strategy), settings) as (request, ports):
         ports.progress("context", 0, 0)
-        head = Index(request.change.head, ports.store)
-        context = gather_context(request, head, ports, budget)
+        context = gather_context(request, ports, budget)
     left_out = {file.path: file.skip or file.failure for file in request.change.files}
     notes = (
         *(f"{path} is left out: {why}" for path, why in left_out.items() if why),
         *request.change.notes,
         *context.notes,
-        *(f"{path} was not indexed: {cause}" for path, cause in sorted(head.failures.items())),
     )
     context = make_printable(Context(context.units, notes))
     write(_as_json(context) if format == "json" else _as_text(context))

@@ -33,6 +33,15 @@ HeadOption = Annotated[
 ]
 StrategyOption = Annotated[Strategy, typer.Option(help="How the model's context is chosen.")]
 PlainFormatOption = Annotated[Literal["text", "json"], typer.Option(help="The form of the output.")]
+NoFixOption = Annotated[bool, typer.Option("--no-fix", help="Offer no fixes.")]
+FailOnOption = Annotated[
+    Severity | None, typer.Option(help="Exit with 1 on a finding this severe or worse.")
+]
+FormatOption = Annotated[Format, typer.Option(help="The form of the report.")]
+SarifOption = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="Take in another tool's findings. Repeatable."),
+]
 
 app = typer.Typer(
     name="revmend",
@@ -81,13 +90,12 @@ def review(
         Path | None,
         typer.Option(metavar="FILE", help="Review a unified diff; - reads standard input."),
     ] = None,
-    no_fix: Annotated[bool, typer.Option("--no-fix", help="Offer no fixes.")] = False,
+    no_fix: NoFixOption = False,
     profile: Annotated[Profile, typer.Option(help="How much is placed inline.")] = "balanced",
     strategy: StrategyOption = DEFAULT_STRATEGY,
-    fail_on: Annotated[
-        Severity | None, typer.Option(help="Exit with 1 on a finding this severe or worse.")
-    ] = None,
-    format: Annotated[Format, typer.Option(help="The form of the report.")] = "text",
+    fail_on: FailOnOption = None,
+    sarif: SarifOption = None,
+    format: FormatOption = "text",
 ) -> None:
     """Review a change.
 
@@ -101,9 +109,62 @@ def review(
         Selection(target=target, base=base, head=head, staged=staged, diff=diff),
         ReviewOptions(profile=profile, strategy=strategy, fix=not no_fix),
         _settings(),
+        sarif or (),
     )
     print_report(report, format)
     raise typer.Exit(exit_code(report, fail_on))
+
+
+@app.command()
+def scan(
+    path: Annotated[
+        Path | None,
+        typer.Argument(metavar="[PATH]", help="A folder (default: this one) or a file."),
+    ] = None,
+    no_fix: NoFixOption = False,
+    fail_on: FailOnOption = None,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Leave out the findings that FILE lists.")
+    ] = None,
+    write_baseline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="List the present findings in FILE.")
+    ] = None,
+    sarif: SarifOption = None,
+    format: FormatOption = "text",
+) -> None:
+    """Run the static checks on a whole tree, in git or not.
+
+    Exit codes: 0 done; 1 a finding at or above --fail-on; 2 bad usage or input; 3 partial.
+    """
+    from service.cli.output import exit_code, print_report
+    from service.cli.scan import scan_path
+
+    report = scan_path(
+        path or Path.cwd(),
+        _settings(),
+        fix=not no_fix,
+        baseline=baseline,
+        write_baseline=write_baseline,
+        sarif=sarif or (),
+    )
+    print_report(report, format)
+    raise typer.Exit(exit_code(report, fail_on))
+
+
+@app.command()
+def explain(
+    rule: Annotated[
+        str | None,
+        typer.Argument(metavar="[RULE]", help="A rule's id, or CWE-89 (default: list them all)."),
+    ] = None,
+    format: Annotated[
+        Literal["text", "markdown"], typer.Option(help="The form of the output.")
+    ] = "text",
+) -> None:
+    """Say what a rule finds, why it matters and how to avoid it."""
+    from service.cli.explain import print_explanation
+
+    print_explanation(rule, format, _settings())
 
 
 @app.command()

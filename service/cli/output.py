@@ -13,7 +13,8 @@ EXIT_PARTIAL = 3
 _STAGES = {
     "change": "Reading the change",
     "index": "Parsing files",
-    "analysis": "Following untrusted input",
+    "analysis": "Running the static checks",
+    "files": "Listing files",
     "repair": "Writing and checking fixes",
     "context": "Gathering context",
     "model": "Asking the model",
@@ -38,7 +39,7 @@ def write(text: str) -> None:
 
 
 def exit_code(report: Report, fail_on: Severity | None) -> int:
-    if fail_on and any(finding.reaches(fail_on) for finding in report.findings):
+    if fail_on and any(each.gates and each.reaches(fail_on) for each in report.findings):
         return EXIT_FINDING
     return EXIT_PARTIAL if report.status == "partial" else 0
 

@@ -1,7 +1,9 @@
 """Runs the pipeline in this process, with no queue and no database."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
 
 from analyzers.llm.client import ModelClient
 from analyzers.pipeline import prepare, review
@@ -9,21 +11,25 @@ from analyzers.ports import Ports
 from analyzers.report import Report
 from analyzers.request import ReviewOptions, ReviewRequest
 from retrieval.index.store import IndexStore, store_folder
+from service.cli.inputs import read_imported
 from service.cli.output import progress_line
 from service.cli.selection import Selection, open_selection
 from service.settings import Settings
 
 
-def review_selection(selection: Selection, options: ReviewOptions, settings: Settings) -> Report:
+def review_selection(
+    selection: Selection, options: ReviewOptions, settings: Settings, sarif: Sequence[Path]
+) -> Report:
+    imported = read_imported(sarif)
     with opened(selection, options, settings) as (request, ports):
-        return review(request, ports)
+        return review(replace(request, imported=imported), ports)
 
 
 @contextmanager
 def opened(
     selection: Selection, options: ReviewOptions, settings: Settings
 ) -> Iterator[tuple[ReviewRequest, Ports]]:
-    model_settings = settings.model_settings()
+    model_settings, policy = settings.model_settings(), settings.policy()
     with ExitStack() as stack:
         progress = stack.enter_context(progress_line())
         selected = open_selection(selection, settings, stack)
@@ -34,4 +40,4 @@ def opened(
             embedder=settings.embedder(),
             progress=progress,
         )
-        yield prepare(selected.change, options, selected.title, selected.description), ports
+        yield prepare(selected.change, options, selected.title, selected.description, policy), ports

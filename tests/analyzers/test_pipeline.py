@@ -60,7 +60,7 @@ def test_every_changed_file_is_accounted_for(repository, review_tree):
         "gone.py": ("skipped", "no model is set, and no static check reads a deleted file"),
         "link.py": ("skipped", "symlink"),
         "logo.png": ("skipped", "binary"),
-        "notes.txt": ("skipped", "no model is set, and no static check reads this file"),
+        "notes.txt": ("skipped", "no model is set, and this file is checked only for secrets"),
         "poetry.lock": ("skipped", "lock file"),
         "node_modules/lib.py": ("skipped", "vendored"),
     }

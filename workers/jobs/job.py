@@ -14,6 +14,7 @@ from analyzers import pipeline
 from analyzers.ports import Cancelled, Ports
 from analyzers.render.json import report_from_json
 from analyzers.report import Report
+from analyzers.security.secrets.masking import mask_text
 from retrieval.change.change import Change
 from retrieval.errors import BadInput, Unavailable
 from retrieval.index.store import IndexStore, store_folder
@@ -107,7 +108,9 @@ class _Attempt:
         if self._head not in (None, pull.head_sha):
             raise HeadMoved(str(self._head), pull.head_sha)
         self._head = pull.head_sha
-        for outdated in self._lease.pin_head(pull.head_sha, self._request.title or pull.title):
+        for outdated in self._lease.pin_head(
+            pull.head_sha, mask_text(self._request.title or pull.title)
+        ):
             log.info("review finished", review=outdated, status="superseded")
         return pull
 
@@ -128,7 +131,11 @@ class _Attempt:
                 progress=lambda stage, done, total: self._heartbeat.cancel_if_lost(),
             )
             request = pipeline.prepare(
-                change, asked.options, asked.title or title, asked.description or description
+                change,
+                asked.options,
+                asked.title or title,
+                asked.description or description,
+                self._settings.policy,
             )
             report = pipeline.review(request, ports)
         calls.flush()

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from analyzers.security.secrets.masking import mask_text
+
 MASK = "***"
 _SHORTEST_SECRET = 8
 """Masking a shorter one, such as the password `revmend`, would garble ordinary words."""
@@ -14,4 +16,4 @@ def mask_secrets(text: str, secrets: Iterable[str]) -> str:
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) >= _SHORTEST_SECRET:
             text = text.replace(secret, MASK)
-    return _GITHUB_TOKEN_OR_JWT.sub(MASK, _URL_CREDENTIALS.sub(MASK, text))
+    return mask_text(_GITHUB_TOKEN_OR_JWT.sub(MASK, _URL_CREDENTIALS.sub(MASK, text)))

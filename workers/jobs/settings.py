@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from analyzers.llm.settings import ModelSettings
+from analyzers.policy import NO_POLICY, Policy
 from retrieval.context.settings import Embedder
 from workers.github.settings import GitHubSettings
 
@@ -34,6 +35,7 @@ class JobSettings:
     github: GitHubSettings = field(default_factory=GitHubSettings)
     model: ModelSettings | None = None
     embedder: Embedder | None = None
+    policy: Policy = NO_POLICY
     slots: int = 1
     secrets: tuple[str, ...] = field(default=(), repr=False)
     """Masked in every error that is stored or posted."""

@@ -5,6 +5,7 @@ import re
 from analyzers.report import Evidence, Finding
 from analyzers.security.checks.anchoring import Anchor
 from analyzers.security.checks.identity import fingerprint, normalised
+from analyzers.security.checks.wording import finding_for
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.search import Found
 from analyzers.security.engine.values import Hop
@@ -12,7 +13,6 @@ from analyzers.security.flow import Flow, Step
 from analyzers.security.specs.schema import Rule
 from retrieval.parsing.form import Call
 
-SOURCE = "taint"
 _MAX_QUOTE = 70
 
 
@@ -41,24 +41,13 @@ def finding_of(
     program: Program, found: Found, flow: Flow, rule: Rule, anchor: Anchor, first_path: str
 ) -> Finding:
     """`first_path` is the name that the sink's file had in the base."""
-    source, sink = found.trace[0], found.trace[-1]
-    opening = (
-        f"{_quote(program.text(source.function.path, source.span))} is {found.origin.label}, "
-        f"and it reaches {_callee(program, sink)} in {sink.function.path}:{sink.span.start_line}."
-    )
-    return Finding(
+    return finding_for(
+        rule,
         fingerprint=_fingerprint(program, found, first_path),
-        path=anchor.path,
-        start_line=anchor.start_line,
-        end_line=anchor.end_line,
-        category="security",
-        severity=rule.severity,
+        place=anchor,
         confidence=flow.confidence,
-        cwe=rule.cwe,
-        rule=rule.id,
-        source=SOURCE,
-        title=rule.title,
-        explanation=" ".join([opening, rule.cause, rule.consequence, rule.habit]),
+        source="misuse" if rule.kind == "misuse" else "taint",
+        detail=_opening(program, found),
         evidence=tuple(
             Evidence(
                 path=step.path,
@@ -69,6 +58,15 @@ def finding_of(
             for step in flow.steps
         ),
     )
+
+
+def _opening(program: Program, found: Found) -> str:
+    source, sink = found.trace[0], found.trace[-1]
+    first = _quote(program.text(source.function.path, source.span))
+    place = f"{sink.function.path}:{sink.span.start_line}"
+    if len(found.trace) == 1:
+        return f"{first} is used in {place}."
+    return f"{first} is {found.origin.label}, and it reaches {_callee(program, sink)} in {place}."
 
 
 def _note(program: Program, found: Found, rule: Rule, hop: Hop) -> str:
@@ -87,6 +85,8 @@ def _note(program: Program, found: Found, rule: Rule, hop: Hop) -> str:
         case "build":
             return f"It is joined into the {rule.subject}: {_quote(code)}."
     note = f"{_callee(program, hop)} takes it as the {rule.subject}."
+    if len(found.trace) == 1:
+        note = f"{_quote(code)} is the unsafe use."
     if found.sink.name.startswith("*."):
         return f"{note} The receiver's type is not known, so this rests on the method's name."
     return note

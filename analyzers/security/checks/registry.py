@@ -1,6 +1,9 @@
 """The static checks. A new one is a module and a line here."""
 
-from analyzers.security.checks import flows
+from analyzers.security.checks import flows, secrets
 from analyzers.security.checks.check import Check
 
-CHECKS: tuple[Check, ...] = (flows.CHECK,)
+CHECKS: tuple[Check, ...] = (
+    flows.CHECK,
+    secrets.CHECK,
+)

@@ -1,0 +1,126 @@
+"""The way from a whole tree to its report. No model takes part."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from analyzers.config import RepositoryConfig, load_config
+from analyzers.imported import NOTHING_IMPORTED, Imported
+from analyzers.metering import Meter
+from analyzers.outcomes import scanned_outcome, summarize
+from analyzers.policy import NO_POLICY, Policy
+from analyzers.ports import Ports
+from analyzers.quoting import make_printable, quote_code
+from analyzers.render.counts import counted
+from analyzers.report import Finding, Report
+from analyzers.review.ranking import rank_in_tree
+from analyzers.sarif.placing import with_imported
+from analyzers.security.batches import analyze_tree, usable_cores
+from analyzers.security.secrets.masking import Masker
+from analyzers.showing import MaskedIndex, masked_findings
+from analyzers.triage import triage, with_fixes
+from analyzers.version import VERSION
+from retrieval.change.change import Change, FileChange, Skip
+from retrieval.change.classify import classify_tree
+from retrieval.change.content import load_text
+from retrieval.index.index import Index
+from retrieval.snapshots.snapshot import Snapshot, Unreadable
+
+SCAN_NOTE = "No model takes part in a scan: only the static checks ran."
+_LOADED_TOGETHER = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScanRequest:
+    snapshot: Snapshot
+    config: RepositoryConfig
+    policy: Policy
+    """The operator's, then the tree's."""
+    fix: bool = True
+    only: str | None = None
+    """The one file to report on. The others are read where it uses them."""
+    baseline: frozenset[str] = frozenset()
+    """The fingerprints of findings to leave out."""
+    imported: Imported = NOTHING_IMPORTED
+    cores: int = 1
+
+
+def prepare_scan(snapshot: Snapshot, fix: bool = True, policy: Policy = NO_POLICY) -> ScanRequest:
+    """Reads the tree's config."""
+    config = load_config(snapshot, policy)
+    return ScanRequest(
+        snapshot=snapshot,
+        config=config,
+        policy=policy.then(config.policy),
+        fix=fix,
+        cores=usable_cores(),
+    )
+
+
+def scan(request: ScanRequest, ports: Ports) -> Report:
+    return scan_with_known(request, ports)[0]
+
+
+def scan_with_known(request: ScanRequest, ports: Ports) -> tuple[Report, tuple[Finding, ...]]:
+    """The report, and the findings that the baseline kept out of it."""
+    snapshot, policy, meter = request.snapshot, request.policy, Meter(ports)
+    index = Index(snapshot, ports.store)
+    with meter.stage("index"):
+        listed = list(_files(request))
+        paths = [file.path for file in listed if not file.skip and not file.failure]
+        for start in range(0, len(paths), _LOADED_TOGETHER):
+            ports.progress("index", start, len(paths))
+            index.load(paths[start : start + _LOADED_TOGETHER])
+    with meter.stage("analysis"):
+        static = analyze_tree(
+            snapshot,
+            paths,
+            policy.specs,
+            ports.store,
+            lambda done, total: ports.progress("analysis", done, total),
+            request.cores,
+        )
+        scanned = set(paths)
+        static = replace(static, findings=[f for f in static.findings if f.path in scanned])
+        static = with_imported(static, request.imported, index, policy.specs, scanned)
+    findings, suppressed = triage(static.findings, policy, index)
+    known = [finding for finding in findings if finding.fingerprint in request.baseline]
+    findings = [finding for finding in findings if finding.fingerprint not in request.baseline]
+    if request.fix and static.flows:
+        with meter.stage("repair"):
+            findings = with_fixes(findings, static.flows, policy, index, ports.store)
+
+    masker = Masker()
+    shown, whole = MaskedIndex(snapshot, ports.store, masker), Change(snapshot, snapshot, ())
+    findings = masked_findings(sorted(findings, key=lambda each: each.path), index, masker)
+    ranked = rank_in_tree([quote_code(finding, whole, shown) for finding in findings])
+    files = tuple(scanned_outcome(file, static) for file in listed)
+    notes = (*request.config.problems, *static.notes, *suppressed, *_known_note(known), SCAN_NOTE)
+    report = Report(
+        status="partial" if any(file.status == "failed" for file in files) else "complete",
+        base=None,
+        head=None,
+        summary=summarize(files, ranked, "", is_scan=True),
+        notes=masker.mask_all(tuple(dict.fromkeys(notes))),
+        version=VERSION,
+        files=tuple(masker.mask_all(file) if file.status == "failed" else file for file in files),
+        findings=ranked,
+        usage=meter.usage(),
+    )
+    return make_printable(report), make_printable(tuple(known))
+
+
+def _files(request: ScanRequest) -> Iterator[FileChange]:
+    """Each as a new file, with the reason why it is not analysed, if there is one."""
+    snapshot = request.snapshot
+    skips = {} if request.only else classify_tree(snapshot, request.config.ignore)
+    for path in [request.only] if request.only else sorted(snapshot.entries):
+        try:
+            content = skips.get(path) or load_text(snapshot, path)
+        except Unreadable as error:
+            yield FileChange(path, None, failure=str(error))
+        else:
+            yield FileChange(path, None, skip=content if isinstance(content, Skip) else None)
+
+
+def _known_note(known: Sequence[Finding]) -> list[str]:
+    return [f"The baseline keeps {counted(len(known), 'known finding')} out."] if known else []

@@ -1,0 +1,1 @@
+"""Recognises credentials in text, and hides them."""

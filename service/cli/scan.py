@@ -1,0 +1,87 @@
+"""`revmend scan`: the static checks on a folder, with no change to compare."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from analyzers.baseline import read_baseline, render_baseline
+from analyzers.ports import Ports
+from analyzers.render.counts import counted
+from analyzers.report import Report
+from analyzers.scan import prepare_scan, scan_with_known
+from retrieval.change.decoding import printable
+from retrieval.change.tree import project_files
+from retrieval.errors import BadInput
+from retrieval.index.store import IndexStore, store_folder
+from retrieval.snapshots.commit import CommitSnapshot
+from retrieval.snapshots.folder import FolderSnapshot
+from retrieval.snapshots.git import GitRepository
+from retrieval.snapshots.snapshot import Snapshot
+from service.cli.inputs import read_imported, read_input
+from service.cli.output import progress_line
+from service.settings import Settings
+
+
+def scan_path(
+    path: Path,
+    settings: Settings,
+    *,
+    fix: bool,
+    baseline: Path | None,
+    write_baseline: Path | None,
+    sarif: Sequence[Path],
+) -> Report:
+    known: frozenset[str] = frozenset()
+    if baseline:
+        remedy = "Write one with --write-baseline."
+        known = read_baseline(read_input(baseline, remedy), str(baseline))
+    if write_baseline and (write_baseline.is_dir() or not write_baseline.parent.is_dir()):
+        raise BadInput(f"Cannot write {write_baseline}. Name a file in a folder that exists.")
+    imported, policy = read_imported(sarif), settings.policy()
+    with ExitStack() as stack:
+        progress = stack.enter_context(progress_line("files"))
+        path = path.resolve()
+        snapshot, key = _open(path, settings, stack)
+        store = stack.enter_context(IndexStore(store_folder(settings.cache_dir, key)))
+        request = replace(
+            prepare_scan(snapshot, fix, policy),
+            only=path.name if path.is_file() else None,
+            baseline=known,
+            imported=imported,
+        )
+        report, left_out = scan_with_known(request, Ports(store=store, progress=progress))
+    if write_baseline is None:
+        return report
+    findings = (*report.findings, *left_out)
+    _replace_file(write_baseline, render_baseline(findings))
+    note = printable(f"{write_baseline} now lists {counted(len(findings), 'finding')}.")
+    return replace(report, notes=(*report.notes, note))
+
+
+def _open(path: Path, settings: Settings, stack: ExitStack) -> tuple[Snapshot, str]:
+    """The files, and the name of their index. A repository's is the one that its reviews use."""
+    exclude = [settings.data_dir]
+    if path.is_file():
+        neighbours = [each.name for each in path.parent.iterdir()]
+        return FolderSnapshot(path.parent, listed=neighbours), str(path.parent)
+    if not path.is_dir():
+        raise BadInput(f"{path} is neither a folder nor a file. Check its spelling.")
+    try:
+        repository = stack.enter_context(GitRepository.open(path))
+    except BadInput:
+        return project_files(path, exclude), str(path)
+    if repository.work_tree is None and path == repository.git_dir:
+        return CommitSnapshot(repository, repository.resolve("HEAD")), str(path)
+    return project_files(path, exclude), str(repository.git_dir)
+
+
+def _replace_file(path: Path, text: str) -> None:
+    """An interrupted write leaves the old baseline as it was."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_text(text, "utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
