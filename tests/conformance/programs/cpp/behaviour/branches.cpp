@@ -1,0 +1,17 @@
+void describe(int n) {
+    if (n < 0)
+        out("negative");
+    else if (n == 0)
+        out("zero");
+    else if (n < 10)
+        out("small");
+    else
+        out("large");
+}
+
+void run() {
+    describe(-1);
+    describe(0);
+    describe(5);
+    describe(50);
+}

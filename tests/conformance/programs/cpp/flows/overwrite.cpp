@@ -1,0 +1,7 @@
+void run() {
+    std::string a = source();
+    std::string b = a;
+    a = "fixed";
+    sink(a); // safe
+    sink(b); // flow
+}

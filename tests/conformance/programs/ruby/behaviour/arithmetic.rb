@@ -1,0 +1,7 @@
+def run
+  out 2 + 3 * 4, 7 / 2, 7 % 2, -(2 + 3)
+  total = 5
+  total += 1
+  total *= 2
+  out total, 1 << 3 | 1
+end

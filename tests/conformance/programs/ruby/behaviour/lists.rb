@@ -1,0 +1,8 @@
+def run
+  items = [10, 20, 30]
+  i = 1
+  items[i] += 5
+  out items[0], items[1], items[i + 1]
+  grid = [[1, 2], [3, 4]]
+  out grid[1][1]
+end

@@ -1,0 +1,3 @@
+def run
+  out "a\"b", "\x41" '\\', 0xFF, 010, 0b1_01
+end

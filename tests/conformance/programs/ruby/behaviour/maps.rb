@@ -1,0 +1,8 @@
+def run
+  table = { a: 1, "b" => 2 }
+  table["b"] = 5
+  key = :c
+  table[key] = 3
+  out table[:a], table["b"], table[:c]
+  out "missing" unless table.key?(:d)
+end

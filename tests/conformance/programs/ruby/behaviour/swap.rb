@@ -1,0 +1,8 @@
+def run
+  a, b = 1, 2
+  a, b = b, a
+  out a, b
+  items = [3, 4]
+  items[0], items[1] = items[1], items[0]
+  out items[0], items[1]
+end

@@ -1,0 +1,7 @@
+def run
+  a = source
+  b = a
+  c = "fixed"
+  sink(b) # flow
+  sink(c) # safe
+end

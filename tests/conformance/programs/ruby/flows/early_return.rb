@@ -1,0 +1,9 @@
+def run(flag)
+  a = "fixed"
+  if flag
+    a = source
+    sink(a) # flow
+    return
+  end
+  sink(a) # safe
+end

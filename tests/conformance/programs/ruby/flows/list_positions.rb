@@ -1,0 +1,6 @@
+def run(i)
+  items = ["fixed", source]
+  sink(items[0]) # safe
+  sink(items[1]) # flow
+  sink(items[i]) # flow
+end

@@ -1,0 +1,6 @@
+def run
+  a = source
+  b = clean(a)
+  sink(b) # safe
+  sink(a) # flow
+end

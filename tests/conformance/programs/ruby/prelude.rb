@@ -1,0 +1,4 @@
+def out(*values)
+  puts values
+end
+
