@@ -20,7 +20,7 @@ from retrieval.context.settings import Embedder
 from retrieval.errors import BadInput, Unavailable
 from retrieval.index.store import IndexStore, store_folder
 from scoring.aacr.records import Address
-from scoring.aacr.repositories import Repositories
+from scoring.repositories import Repositories
 from storage.bench_runs import begin_review, recall_own_reply
 from storage.database import Database, DatabaseUnavailable
 from storage.leases import Lease, LeaseLost
@@ -93,7 +93,7 @@ class Replay:
         address, source, target = case.address, case.source_commit, case.target_commit
         folder = store_folder(self.cache_dir, address.repository.lower())
         with (
-            self.repositories.open_change(address, source, target) as change,
+            self.repositories.open_change(address.repository, source, target) as change,
             IndexStore(folder) as store,
         ):
             ports = Ports(

@@ -43,9 +43,18 @@ TargetOption = Annotated[
         metavar="FRACTION", min=0, max=1, help="The precision that inline comments should reach."
     ),
 ]
+RepoUrlOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="TEMPLATE",
+        help="A URL or a local path, with {owner} and {name} (default: on REVMEND_GITHUB_URL).",
+    ),
+]
+LanguageOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this language.")]
+TableOption = Annotated[Literal["text", "json"], typer.Option(help="The form of the output.")]
 
 app = typer.Typer(
-    help="Measure reviews against reference comments.", no_args_is_help=True, rich_markup_mode=None
+    help="Measure reviews against labelled data.", no_args_is_help=True, rich_markup_mode=None
 )
 
 
@@ -56,13 +65,7 @@ def run(
         str | None,
         typer.Option(help="The run to make or resume (default: from the dataset and set-up)."),
     ] = None,
-    repo_url: Annotated[
-        str | None,
-        typer.Option(
-            metavar="TEMPLATE",
-            help="A URL or a local path, with {owner} and {name} (default: on REVMEND_GITHUB_URL).",
-        ),
-    ] = None,
+    repo_url: RepoUrlOption = None,
     only: OnlyOption = None,
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Only the first N pull requests.")
@@ -177,3 +180,41 @@ def import_dataset(
     from service.cli.bench.importing import print_dataset
 
     raise typer.Exit(print_dataset(repository, limit, ignore_user or ()))
+
+
+@app.command()
+def detect(
+    name: Annotated[
+        str,
+        typer.Argument(metavar="SET", help="owasp, ant, juliet-c, juliet-csharp, php, gosec."),
+    ],
+    repo_url: RepoUrlOption = None,
+    language: LanguageOption = None,
+    sample: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="At most N cases of each category and label."),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Chooses the sample.")] = 1,
+    format: TableOption = "text",
+) -> None:
+    """Score the static checks on a public set of labelled flaws."""
+    from service.cli.bench.detection import print_detection
+
+    print_detection(name, repo_url, language, sample, seed, format)
+
+
+@app.command()
+def real_fixes(
+    dataset: Annotated[Path, typer.Option(metavar="FILE", help="As benchmarks/real-fixes.json.")],
+    repo_url: RepoUrlOption = None,
+    language: LanguageOption = None,
+    jobs: Annotated[int, typer.Option(metavar="N", min=1, help="Fixes at once.")] = 1,
+    format: TableOption = "text",
+) -> None:
+    """Review real security fixes and their undoings, with the model if one is set.
+
+    Exit codes: 0 done; 2 bad usage or input; 3 a review or a judgement failed.
+    """
+    from service.cli.bench.detection import print_real_fixes
+
+    raise typer.Exit(print_real_fixes(dataset, repo_url, language, jobs, format))

@@ -1,4 +1,4 @@
-"""What the `bench` commands share: settings, the database, and lines on stderr."""
+"""What the `bench` commands share: settings, repositories, the database, and lines on stderr."""
 
 import sys
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from analyzers.render.text import harmless
 
 if TYPE_CHECKING:
+    from scoring.repositories import Repositories
     from service.settings import Settings
     from storage.database import Database
 
@@ -38,3 +39,17 @@ def open_database(settings: "Settings") -> Iterator["Database"]:
         else:
             schema.require_current(database)
         yield database
+
+
+def repositories_at(template: str | None, settings: "Settings") -> "Repositories":
+    from retrieval.snapshots.mirrors import Mirrors
+    from scoring.repositories import Repositories
+    from workers.github.address import web_url
+    from workers.jobs.request import is_on_github
+
+    github = settings.github_settings()
+    return Repositories(
+        template=template or web_url(github) + "/{owner}/{name}.git",
+        mirrors=Mirrors(settings.cache_dir / "mirrors"),
+        token_for=lambda url: github.token if is_on_github(url, github) else None,
+    )

@@ -16,19 +16,15 @@ from analyzers.request import ReviewOptions
 from analyzers.review.prompting import prompt_version
 from retrieval.change.decoding import decode
 from retrieval.errors import BadInput
-from retrieval.snapshots.mirrors import Mirrors
 from scoring.aacr.bare_prompt import BarePrompt
 from scoring.aacr.reading import read_records
 from scoring.aacr.replay import Ended, Replay
-from scoring.aacr.repositories import Repositories
 from scoring.aacr.stored_runs import cases_to_review
 from scoring.aacr.subset import choose
-from service.cli.bench.host import open_database, read_settings, tell
+from service.cli.bench.host import open_database, read_settings, repositories_at, tell
 from service.cli.output import EXIT_PARTIAL, write
 from service.settings import Settings
 from storage.bench_runs import Setup
-from workers.github.address import web_url
-from workers.jobs.request import is_on_github
 
 _NAME = re.compile(r"\w[\w.+-]{0,99}")
 
@@ -51,7 +47,7 @@ def run_plan(plan: Plan) -> int:
         raise BadInput("--name must be up to 100 letters, digits and . _ + -, such as graph-v2.")
     settings = read_settings()
     records = choose(read_records(plan.dataset, "replay"), plan.only)[: plan.limit]
-    repositories, embedder = _repositories(plan, settings), settings.embedder()
+    repositories, embedder = repositories_at(plan.repo_url, settings), settings.embedder()
     with _model(settings, plan.jobs) or nullcontext() as model, open_database(settings) as database:
         bare = _bare_prompt(plan.bare_prompt, model) if plan.bare_prompt else None
         setup = _setup(plan.options, model, bare)
@@ -109,15 +105,6 @@ def _model(settings: Settings, jobs: int) -> ModelClient | None:
     if "model_concurrency" not in settings.model_fields_set:
         model = replace(model, concurrency=model.concurrency * jobs)
     return ModelClient(model)
-
-
-def _repositories(plan: Plan, settings: Settings) -> Repositories:
-    github = settings.github_settings()
-    return Repositories(
-        template=plan.repo_url or web_url(github) + "/{owner}/{name}.git",
-        mirrors=Mirrors(settings.cache_dir / "mirrors"),
-        token_for=lambda url: github.token if is_on_github(url, github) else None,
-    )
 
 
 def _bare_prompt(path: Path, model: ModelClient | None) -> BarePrompt:

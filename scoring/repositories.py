@@ -1,6 +1,6 @@
-"""Finds a record's repository through the `--repo-url` template, and gives its change."""
+"""Finds a labelled set's repositories through the `--repo-url` template."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,6 @@ from retrieval.errors import BadInput
 from retrieval.snapshots.git import GitRepository
 from retrieval.snapshots.mirrors import Mirrors, Remote
 from retrieval.snapshots.remote import host_and_port
-from scoring.aacr.records import Address
 
 
 @dataclass(frozen=True)
@@ -23,30 +22,35 @@ class Repositories:
     """The token, if any, that may be sent to this URL."""
 
     def __post_init__(self) -> None:
-        example = self.location(Address("owner", "name", 1))
+        example = self.location("owner/name")
         if "{" in example or "}" in example:
             raise BadInput("--repo-url knows only {owner} and {name}. Check its braces.")
         if "://" in example:
             host_and_port(example)
 
-    def location(self, address: Address) -> str:
+    def location(self, repository: str) -> str:
         """A URL, or an absolute path."""
-        place = self.template.replace("{owner}", address.owner).replace("{name}", address.name)
+        owner, _, name = repository.partition("/")
+        place = self.template.replace("{owner}", owner).replace("{name}", name)
         if place.startswith("file://"):
             place = unquote(place.removeprefix("file://"))
         return place if "://" in place else str(Path(place).expanduser().absolute())
 
     @contextmanager
-    def open_change(self, address: Address, source: str, target: str) -> Iterator[Change]:
-        """From the merge base to `target`. Both snapshots are commits, so nothing later shows."""
-        location = self.location(address)
+    def open(self, repository: str, commits: Sequence[str]) -> Iterator[GitRepository]:
+        location = self.location(repository)
         if "://" in location:
-            remote = Remote(location, self.token_for(location))
-            with self.mirrors.fetch(remote, [source, target]) as fetched:
-                yield _change(fetched.repository, source, target)
+            with self.mirrors.fetch(Remote(location, self.token_for(location)), commits) as fetched:
+                yield fetched.repository
         else:
-            with GitRepository.open(Path(location)) as repository:
-                yield _change(repository, source, target)
+            with GitRepository.open(Path(location)) as local:
+                yield local
+
+    @contextmanager
+    def open_change(self, repository: str, source: str, target: str) -> Iterator[Change]:
+        """From the merge base to `target`. Both snapshots are commits, so nothing later shows."""
+        with self.open(repository, [source, target]) as git:
+            yield _change(git, source, target)
 
 
 def _change(repository: GitRepository, source: str, target: str) -> Change:

@@ -1,0 +1,1 @@
+"""The static checks, and the security reviewer, against labelled flaws."""
