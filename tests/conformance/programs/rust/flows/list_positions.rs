@@ -1,0 +1,6 @@
+fn run(i: usize) {
+    let items = vec!["fixed", source()];
+    sink(items[0]); // safe
+    sink(items[1]); // flow
+    sink(items[i]); // flow
+}

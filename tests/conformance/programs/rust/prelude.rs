@@ -1,0 +1,8 @@
+fn out(value: impl std::fmt::Display) {
+    println!("{value}");
+}
+
+fn main() {
+    run();
+}
+
