@@ -36,6 +36,8 @@ class Site:
     keywords: dict[str, Given] = field(default_factory=dict)
     spreads: Sequence[Given] = ()
     """Collections that stand for any number of further arguments."""
+    is_callback: bool = False
+    """A library makes the call, so the arguments' types are all that there is to know."""
 
     def place(self, part: str = "") -> Place:
         return Place("object", (self.name + part,))
@@ -56,6 +58,10 @@ class Site:
             return self.arguments
         if slot == "receiver":
             return [] if self.receiver is None else [Given(self.receiver, self.span)]
+        if slot == "last":
+            return [*self.positional, *self.spreads][-1:]
+        if isinstance(slot, str) and slot.endswith("+"):
+            return [*self.positional[int(slot[:-1]) :], *self.spreads]
         if isinstance(slot, str):
             if slot in self.keywords:
                 return [self.keywords[slot]]

@@ -7,13 +7,13 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from analyzers.security.engine import library, memory, reading
+from analyzers.security.engine import callbacks, library, memory, reading
 from analyzers.security.engine.arguments import Given, Site
+from analyzers.security.engine.catalog import Behaviour
 from analyzers.security.engine.frame import Frame
 from analyzers.security.engine.instantiation import Instantiation
 from analyzers.security.engine.state import UNWRITTEN, Cell, join_states
 from analyzers.security.engine.values import (
-    ELEMENT,
     NOTHING,
     UNKNOWN,
     Class,
@@ -28,8 +28,12 @@ from analyzers.security.engine.values import (
     join_all,
     merge_taints,
 )
+from analyzers.security.specs.schema import Callback
 
 Meaning = Callable[[], Value]
+
+_MAKE_OBJECTS = ("make_text", "concatenate", "normalize")
+_APPLY = Callback(names=("apply",), parameters=("<element>",), gives="results")
 
 
 def call_member(frame: Frame, site: Site, base: Value, name: str) -> Value:
@@ -38,28 +42,34 @@ def call_member(frame: Frame, site: Site, base: Value, name: str) -> Value:
     member = reading.read(frame, base, name, site.span)
     if not only_a_name:
         site = with_fields(site, receiver=base)
+    if implementations := _implementations(frame, base, name):
+        member = replace(base, names=implementations)
     own = [each for each in member.names if isinstance(each, Code | Class)]
     if own and not _is_getter(frame, member):
-        return call_value(frame, with_fields(site, receiver=None), member)
+        keeps_receiver = frame.catalog.implicit_receiver
+        return call_value(
+            frame, site if keeps_receiver else with_fields(site, receiver=None), member
+        )
     for full_name in _library_names(frame, base, member, name):
         if full_name in frame.catalog.behaviours:
             return _call_library(frame, site, full_name)
-    if only_a_name and not _is_described(frame, name, only_sinks=True):
+    behaviour = frame.catalog.behaviours.get(f"*.{name}")
+    if only_a_name and not (behaviour and _holds_for_modules(frame, behaviour)):
         return call_value(frame, site, member)
-    if _is_described(frame, name) and not _is_other_type(frame, base, name):
-        return library.call_described(frame, site, frame.catalog.behaviours[f"*.{name}"])
+    if behaviour and (fitting := _for_receiver(behaviour, base)):
+        return _call_described(frame, site, fitting)
     # A field may hold a function that only the caller knows.
     if not base.names or any(isinstance(each, Class) for each in base.names):
         frame.ask_type(member)
-    if guessed := _guess(frame, site, base):
-        return _call_function(frame, site, guessed, "guess")
-    return _call_unknown(frame, site)
+    return _call_by_index(frame, site, base) or _call_unknown(frame, site)
 
 
 def call_value(frame: Frame, site: Site, callee: Value) -> Value:
     if not any(isinstance(name, Code) and name.owner for name in callee.names):
         frame.ask_type(callee)
-    meanings = [_meaning(frame, site, callee, name) for name in _callable_names(frame, callee)]
+    meanings = [
+        _meaning(frame, site, callee, name) for name in _callable_names(frame, site, callee)
+    ]
     if not meanings:
         result = _call_unknown(frame, site)
         return replace(result, taints=merge_taints(result.taints, callee.taints))
@@ -91,7 +101,7 @@ def _is_marked_as_getter(frame: Frame, function: FunctionId) -> bool:
     )
 
 
-def _callable_names(frame: Frame, callee: Value) -> list[Name]:
+def _callable_names(frame: Frame, site: Site, callee: Value) -> list[Name]:
     """Reading a function that has a declared result gives that type too, which is not called."""
     names: list[Name] = []
     for name in callee.names:
@@ -99,6 +109,10 @@ def _callable_names(frame: Frame, callee: Value) -> list[Name]:
             continue
         if not isinstance(name, Namespace | Pattern):
             names.append(name)
+    functions = [name.function for name in names if isinstance(name, Code)]
+    if len(functions) > 1:
+        fitting = _overloads(frame, site, functions)
+        names = [name for name in names if not isinstance(name, Code) or name.function in fitting]
     described = [
         name
         for name in names
@@ -109,32 +123,71 @@ def _callable_names(frame: Frame, callee: Value) -> list[Name]:
 
 def _library_names(frame: Frame, base: Value, member: Value, name: str) -> list[str]:
     names = [each.name for each in member.names if isinstance(each, Library) and not each.typed]
-    for each in base.names:
-        if isinstance(each, Class):
-            names += [f"{parent}.{name}" for parent in frame.program.library_bases(each)]
-    return names
+    return names + [f"{each}.{name}" for each in reading.library_types(frame, base.names)]
 
 
-def _is_described(frame: Frame, name: str, only_sinks: bool = False) -> bool:
-    behaviour = frame.catalog.behaviours.get(f"*.{name}")
-    return behaviour is not None and (bool(behaviour.sinks) or not only_sinks)
+def _overloads(frame: Frame, site: Site, functions: list[FunctionId]) -> list[FunctionId]:
+    """Of functions with one name, those that take as many arguments as there are."""
+    declared = {each: frame.program.function(each) for each in functions}
+    if site.spreads or len({function.name for function in declared.values()}) > 1:
+        return functions
+    count = len(site.arguments)
+    exact, possible = [], []
+    for identifier, function in declared.items():
+        kinds = [parameter.kind for parameter in function.parameters]
+        named = kinds.count("plain") + kinds.count("keyword")
+        if named == count:
+            exact.append(identifier)
+        elif named > count or "rest" in kinds:
+            possible.append(identifier)
+    return exact or possible or functions
 
 
-def _is_other_type(frame: Frame, receiver: Value, name: str) -> bool:
+def _holds_for_modules(frame: Frame, behaviour: Behaviour) -> bool:
+    """An imported name may be an object, such as a connection, and not a module."""
+    return behaviour.is_dangerous or behaviour.name in frame.catalog.own_names
+
+
+def _for_receiver(behaviour: Behaviour, receiver: Value) -> Behaviour | None:
     """A sink that is matched by its method's name alone needs a receiver of unknown type."""
-    if not _is_described(frame, name, only_sinks=True):
-        return False
-    return any(isinstance(each, Library) and each.typed for each in receiver.names)
+    is_typed = any(isinstance(each, Library) and each.typed for each in receiver.names)
+    if behaviour.is_dangerous and (is_typed or receiver.constants is not None):
+        return with_fields(behaviour, sinks=[], misuses=[])
+    return behaviour
+
+
+def _implementations(frame: Frame, base: Value, name: str) -> tuple[Name, ...]:
+    owners = [each for each in base.names if isinstance(each, Class) and each.is_instance]
+    if len(owners) != 1:
+        return ()
+    return frame.program.classes.implementations(owners[0], name)
+
+
+def _call_by_index(frame: Frame, site: Site, receiver: Value) -> Value | None:
+    """Looking a method up by name reads the whole repository, so only real input justifies it."""
+    if not has_source(frame.contents(*site.values)):
+        return None
+    meanings = []
+    indexed = frame.program.indexed_callees(frame.identifier.path, site.span)
+    for callee in indexed:
+        bound = site
+        if not any(each.kind == "receiver" for each in frame.program.function(callee).parameters):
+            # An extension method takes the receiver as its first argument.
+            first = Given(receiver, site.span)
+            bound = with_fields(site, receiver=None, positional=[first, *site.positional])
+        if len(frame.program.function(callee).parameters) >= len(bound.values):
+            meanings.append(partial(_call_function, frame, bound, callee))
+    if meanings:
+        return _any_of(frame, site, meanings)
+    guessed = _guess(frame, site, receiver)
+    return _call_function(frame, site, guessed, "guess") if guessed else None
 
 
 def _guess(frame: Frame, site: Site, receiver: Value) -> FunctionId | None:
-    """Looking a method up by name reads the whole repository, so only real input justifies it."""
     is_shared = any(place.kind == "library" for place in receiver.inputs)
     if receiver.constants is not None or receiver.taints or (receiver.names and not is_shared):
         return None
     if any(frame.state.cells.get(place, UNWRITTEN).shape != "opaque" for place in receiver.objects):
-        return None
-    if not has_source(frame.contents(*(given.value for given in site.arguments))):
         return None
     guessed = frame.program.guessed_callee(frame.identifier.path, site.span)
     return guessed if guessed and frame.program.owner(guessed) else None
@@ -153,8 +206,11 @@ def _bound(frame: Frame, site: Site, callee: Value, code: Code) -> Site:
     function = frame.program.function(code.function)
     if not any(parameter.kind == "receiver" for parameter in function.parameters):
         return with_fields(site, receiver=None)
+    if code.owner is None and site.receiver is not None:
+        return site
     plain = sum(parameter.kind == "plain" for parameter in function.parameters)
-    is_unbound = code.owner is None or not code.owner.is_instance
+    is_instance = code.owner is not None and code.owner.is_instance
+    is_unbound = not is_instance and not frame.catalog.implicit_receiver
     given = len(site.positional) + len(site.keywords)
     if is_unbound and site.positional and (function.is_constructor or given == plain + 1):
         return with_fields(site, receiver=site.positional[0].value, positional=site.positional[1:])
@@ -176,28 +232,29 @@ def _any_of(frame: Frame, site: Site, meanings: Sequence[Meaning]) -> Value:
 
 def _call_library(frame: Frame, site: Site, name: str) -> Value:
     behaviour = frame.catalog.behaviours.get(name)
-    if behaviour is None:
-        result = _call_unknown(frame, site)
-    elif behaviour.operation == "apply":
-        result = _apply(frame, site)
-    else:
-        result = library.call_described(frame, site, behaviour)
-    if result is NOTHING or result.names or (behaviour and behaviour.operation):
+    result = _call_described(frame, site, behaviour) if behaviour else _call_unknown(frame, site)
+    if result is NOTHING or result.names:
+        return result
+    if behaviour and behaviour.operation and behaviour.operation not in _MAKE_OBJECTS:
         return result
     made = Library(name, typed=True) if frame.catalog.constructs(name) else reading.FOREIGN
     return replace(result, names=(reading.FOREIGN if name in frame.catalog.vague_types else made,))
 
 
-def _apply(frame: Frame, site: Site) -> Value:
-    """A list of what a function gives for each element of the other operands."""
-    function = next((value for value in site.values if _callable_names(frame, value)), None)
-    if function is None:
-        return _call_unknown(frame, site)
-    others = [value for value in site.values if value is not function]
-    elements = [Given(frame.load(value, ELEMENT), site.span) for value in others]
-    called = partial(call_value, frame, Site(site.span, f"{site.name}[]", None, elements), function)
-    result = _any_of(frame, site, [called, lambda: UNKNOWN])
-    return memory.allocate(frame.state, site.place(), Cell("list", rest=result))
+def _call_described(frame: Frame, site: Site, behaviour: Behaviour) -> Value:
+    run = partial(_maybe_call, frame)
+    callback = _APPLY if behaviour.operation == "apply" else behaviour.callback
+    if callback is not None:
+        result = library.call_described(frame, site, with_fields(behaviour, callback=callback))
+        return callbacks.run_described(frame, site, callback, run) or result
+    result = library.call_described(frame, site, behaviour)
+    if behaviour.operation or result is NOTHING:
+        return result
+    return callbacks.run_unknown(frame, site, result, run, passes_data=False)
+
+
+def _maybe_call(frame: Frame, site: Site, function: Value) -> Value:
+    return _any_of(frame, site, [partial(call_value, frame, site, function), lambda: UNKNOWN])
 
 
 def _call_unknown(frame: Frame, site: Site) -> Value:
@@ -205,32 +262,26 @@ def _call_unknown(frame: Frame, site: Site) -> Value:
     result = library.call_unknown(frame, site)
     if site.receiver is not None and any(isinstance(each, Library) for each in site.receiver.names):
         result = replace(result, names=(reading.FOREIGN,))
-    for value, span in site.arguments:
-        for name in value.names:
-            if isinstance(name, Code):
-                others = frame.contents(*(each for each in site.values if each is not value))
-                passed = Site(site.span, site.name, spreads=[Given(Value(taints=others), span)])
-                called = _meaning(frame, passed, value, name)
-                returned = _any_of(frame, site, [called, lambda: UNKNOWN])
-                taints = merge_taints(result.taints, frame.contents(returned))
-                result = replace(result, taints=taints)
-    return result
+    return callbacks.run_unknown(frame, site, result, partial(_maybe_call, frame), passes_data=True)
 
 
 def _construct(frame: Frame, site: Site, owner: Class) -> Value:
     program = frame.program
-    constructors = program.constructors(owner)
-    bases = program.library_bases(owner)
+    constructors = program.classes.constructors(owner)
+    bases = program.classes.library_bases(owner)
     described = [base for base in bases if base in frame.catalog.behaviours]
     if described and not constructors:
         return _call_library(frame, site, described[0])
     made = memory.allocate(frame.state, site.place("new"), Cell("opaque"))
     made = replace(made, names=(owner._replace(is_instance=True),))
     if not constructors:
-        _assign_fields(frame, site, made, program.fields(owner))
+        _assign_fields(frame, site, made, program.classes.fields(owner))
         return made
     bound = with_fields(site, receiver=made)
-    meanings = [partial(_call_function, frame, bound, each) for each in constructors]
+    meanings = [
+        partial(_call_function, frame, bound, each)
+        for each in _overloads(frame, site, constructors)
+    ]
     return NOTHING if _any_of(frame, site, meanings) is NOTHING else made
 
 
@@ -247,9 +298,8 @@ def _call_function(
     frame: Frame, site: Site, callee: FunctionId, kind: Literal["call", "guess"] = "call"
 ) -> Value:
     frame.summaries.depend(frame.identifier, callee)
-    for name in frame.program.spec_names(callee):
-        if name in frame.catalog.behaviours:
-            return _call_library(frame, site, name)
+    if name := frame.program.described(callee):
+        return _call_library(frame, site, name)
     if callee != frame.identifier:
         frame.summaries.called.add(callee)
     function = frame.program.function(callee)
@@ -261,6 +311,8 @@ def _call_function(
         return library.call_unknown(frame, site)
     if result is NOTHING:
         return result
+    if reading.is_harmless(frame, callee, function.result_type):
+        return reading.without_data(result)
     if function.result_type and not result.names and result.constants is None:
         return replace(result, names=reading.declared_type(frame, callee, function.result_type))
     return result

@@ -14,7 +14,6 @@ from analyzers.security.engine.values import (
     NOTHING,
     Class,
     FunctionId,
-    Hop,
     Key,
     Origin,
     Place,
@@ -22,7 +21,6 @@ from analyzers.security.engine.values import (
     Trace,
     Value,
     concatenate,
-    merge_taints,
 )
 from retrieval.parsing.span import Span
 
@@ -50,6 +48,10 @@ class Frame:
         self.looked_up: dict[Place | tuple[Class, str], Known] = {}
         self.state = State({}, {})
         self.summary = Summary()
+        self.harmless: set[Place] = set()
+        """The parameters whose declared type cannot carry an attack."""
+        self.result_sinks: list[str] = []
+        """The names under which specs describe what a framework does with the result."""
         self.thrown = NOTHING
         """What the callees of the current block may throw."""
 
@@ -62,6 +64,8 @@ class Frame:
     def contents(self, *values: Value) -> Taints:
         taints = memory.contents_of_all(self.state, values)
         self.spend(len(taints) // 2)
+        if self.harmless and taints:
+            return {each: way for each, way in taints.items() if each.origin not in self.harmless}
         return taints
 
     def load(self, base: Value, key: Key) -> Value:
@@ -70,25 +74,19 @@ class Frame:
             return replace(value, inputs={}, taints={})
         return value
 
-    def built(self, span: Span, parts: list[Value], extends_first: bool = False) -> Taints:
-        """The data in a string that is built here from the parts."""
-        hop = Hop("build", self.identifier, span)
-        taints: Taints = {}
-        for position, part in enumerate(parts):
-            extended = {
-                label: _with_build(trace, hop, extends_first and position == 0)
-                for label, trace in self.contents(part).items()
-            }
-            taints = merge_taints(taints, extended)
-        return taints
-
     def reach(self, taints: Taints, sink: SinkCall, rest: Trace, via: Span) -> None:
         """Records that this data gets to the sink, by the hops in `rest`."""
         for label, trace in taints.items():
             if sink.rule in label.cleared:
                 continue
             if isinstance(label.origin, Origin):
-                found, reach = self.summary.flows, Reach(label.origin, sink, via)
+                rule = self.catalog.reported_rule(label.origin.rules, sink.rule)
+                if rule is None or rule in label.cleared:
+                    continue
+                found, reach = (
+                    self.summary.flows,
+                    Reach(label.origin, sink._replace(rule=rule), via),
+                )
             else:
                 found, reach = self.summary.reaches, Reach(label.origin, sink)
             if reach not in found:
@@ -119,13 +117,3 @@ def _ask(questions: dict[Place, None], place: Place) -> None:
 
 def site_name(target: str, span: Span) -> str:
     return f"{target}@{span.start}"
-
-
-def _with_build(trace: Trace, hop: Hop, only_extended: bool) -> Trace:
-    """Adds the hop, unless the string was built before and only has more text put after it."""
-    builds = [each for each in trace if each.kind == "build" and each.function == hop.function]
-    if builds and builds[-1] is trace[-1] and hop.span.contains(trace[-1].span):
-        return (*trace[:-1], hop)
-    if builds and only_extended:
-        return concatenate(trace, (hop._replace(kind="assign"),))
-    return concatenate(trace, (hop,))

@@ -65,11 +65,11 @@ class Instantiation:
     def summary(self) -> Summary:
         """The callee's summary, sharpened by those answers to its questions that are known here."""
         summaries = self._frame.summaries
-        summary = summaries.get(self._callee, Context())
+        known = self._given_types() if self._site.is_callback else {}
+        summary = general = summaries.get(self._callee, Context("called", tuple(known.items())))
         if summaries.is_unsettled(self._callee):
             self._arguments = [self._without_paths(value) for value in self._arguments]
             return summary
-        known: dict[Place, Known] = {}
         for _ in range(_MAX_REFINEMENTS):
             if summary.steps > _COSTLY and not self._may_matter(summary):
                 break
@@ -80,10 +80,27 @@ class Instantiation:
                 break
             known = chosen
             summary = summaries.get(self._callee, Context("called", tuple(known.items())))
+        self._adopt_misuses(summary, general)
         return summary
 
+    def _given_types(self) -> dict[Place, Known]:
+        return {
+            Place("parameter", (position,)): Known(value.names)
+            for position, value in enumerate(self._arguments)
+            if any(isinstance(name, Library) and name.typed for name in value.names)
+        }
+
+    def _adopt_misuses(self, summary: Summary, general: Summary) -> None:
+        """A misuse that only this call's arguments bring about belongs to this call."""
+        own = self._frame.summary
+        for reach, trace in summary.flows.items() if summary is not general else ():
+            if reach.is_misuse and reach not in general.flows:
+                own.flows.setdefault(reach._replace(via=self._site.span), self._entering + trace)
+        if summary.is_undecided and any(place.kind == "parameter" for place in own.asks_value):
+            own.is_undecided = True
+
     def _may_matter(self, summary: Summary) -> bool:
-        if summary.reaches or summary.flows:
+        if summary.reaches or summary.flows or summary.is_undecided:
             return True
         return has_source(self._frame.contents(*self._arguments))
 
@@ -238,6 +255,8 @@ class Instantiation:
             identity = self._value_at(value.identity).identity
             if value.inputs and not value.taints and value.constants is None:
                 result = replace(result, constants=self._value_at(value.identity).constants)
+        if value.text:
+            result = replace(result, text=value.text)
         if_true, if_false = self._checks(value.if_true), self._checks(value.if_false)
         return replace(result, identity=identity, if_true=if_true, if_false=if_false)
 

@@ -4,7 +4,17 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from analyzers.security.engine import calls, entries, guards, memory, operators, reading
+from analyzers.security.engine import (
+    calls,
+    entries,
+    guards,
+    library,
+    memory,
+    operators,
+    reading,
+    stores,
+    strings,
+)
 from analyzers.security.engine.arguments import Given, Site
 from analyzers.security.engine.compaction import escaping
 from analyzers.security.engine.frame import Frame, site_name
@@ -117,6 +127,7 @@ class _Interpreter:
             yield exit_.block, self._trimmed(frame.state, {})
         elif isinstance(exit_, form.Return):
             value = self._get(exit_.value) if exit_.value else constant(None)
+            self._hand_over(value, exit_.span)
             value = followed_by(value, (Hop("return", frame.identifier, exit_.span),))
             value = replace(value, if_false=guards.when_false(value))
             self._returns[block] = State({_RESULT: value}, frame.state.cells, frame.state.checked)
@@ -129,6 +140,13 @@ class _Interpreter:
             if (checks := guards.when_false(condition)) is not None:
                 known = replace(condition, if_true=None)
                 yield exit_.if_false, self._assuming(exit_.condition, known, checks)
+
+    def _hand_over(self, result: Value, span: Span) -> None:
+        """Gives the result to the framework that called the function."""
+        frame = self._frame
+        for behaviour in filter(None, map(frame.catalog.behaviours.get, frame.result_sinks)):
+            site = Site(span, _RESULT, None, [Given(result, span)])
+            library.check_dangers(frame, site, behaviour)
 
     def _assuming(self, variable: str, condition: Value, checks: Checks) -> State:
         # A named variable may hold a list that is filled later, so its truth is not kept.
@@ -167,9 +185,14 @@ class _Interpreter:
         declared = frame.function.types.get(variable)
         if declared is None or value.constants is not None:
             return value
+        if reading.is_harmless(frame, frame.identifier, declared) and not self._is_given(variable):
+            return reading.without_data(value)
         if any(name != reading.FOREIGN for name in value.names):
             return value
         return replace(value, names=reading.declared_type(frame, frame.identifier, declared))
+
+    def _is_given(self, variable: str) -> bool:
+        return any(parameter.name == variable for parameter in self._frame.function.parameters)
 
     def _evaluate(self, instruction: form.Instruction) -> Value:
         frame = self._frame
@@ -190,7 +213,7 @@ class _Interpreter:
                     for part in instruction.parts
                 ]
                 extends = bool(parts) and not isinstance(instruction.parts[0], str)
-                return operators.build_string(frame, instruction.span, parts, extends)
+                return strings.concatenation(frame, instruction.span, parts, extends)
             case form.Operator(name="address"):
                 return self._address(instruction.operands[0])
         assert isinstance(instruction, form.Operator)
@@ -253,8 +276,9 @@ class _Interpreter:
         frame = self._frame
         is_field = isinstance(store.key, form.Field)
         hop = Hop("store" if is_field else "assign", frame.identifier, store.span)
-        value = followed_by(self._get(store.value), (hop,))
-        base = self._get(store.base)
+        value, base, key = self._get(store.value), self._get(store.base), self._key(store.key)
+        stores.check_store(frame, store, base, key, value)
+        value = followed_by(value, (hop,))
         if isinstance(store.key, form.Field):
             modules = [name for name in base.names if isinstance(name, Namespace)]
             names = [each._replace(parts=(*each.parts, store.key.name)) for each in modules]
@@ -262,7 +286,7 @@ class _Interpreter:
                 names = [self._namespace(store.key.name, store.span)]
             for name in names:
                 self._store_global(name, value)
-        memory.store_computed(frame.state, base, self._key(store.key), value)
+        memory.store_computed(frame.state, base, key, value)
 
     def _store_global(self, name: Namespace, value: Value) -> None:
         for meaning, rest in self._frame.program.meanings(name):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from analyzers.security.engine import guards, memory, reading
+from analyzers.security.engine import guards, memory, reading, strings
 from analyzers.security.engine.arguments import Site
 from analyzers.security.engine.folding import fold
 from analyzers.security.engine.frame import Frame
@@ -17,18 +17,25 @@ from analyzers.security.engine.values import (
     ANY,
     ELEMENT,
     KEYS,
+    NORMALIZED,
     NOTHING,
     UNKNOWN,
     Hop,
     Pattern,
     Value,
+    cleared,
     constant,
     followed_by,
     has_source,
     join,
     join_all,
+    merge_taints,
+    text_of,
 )
 from analyzers.security.specs.schema import OperationName
+
+_TEXT = "<text>"
+"""The field in which a string builder keeps its text."""
 
 Model = Callable[[Frame, Site, list[Value]], Value | None]
 
@@ -36,10 +43,8 @@ Model = Callable[[Frame, Site, list[Value]], Value | None]
 def apply(frame: Frame, site: Site, name: OperationName) -> Value | None:
     operands = [] if site.receiver is None else [site.receiver]
     operands += [given.value for given in site.positional]
-    if name not in _MODELS:
-        return None
     model, fewest, most = _MODELS[name]
-    takes_spreads = name in ("format", "merge", "make_map")
+    takes_spreads = name in ("format", "merge", "make_map", "concatenate", "normalize")
     if not fewest <= len(operands) <= most or (site.spreads and not takes_spreads):
         return None
     return model(frame, site, operands)
@@ -246,11 +251,67 @@ def _pattern(frame: Frame, site: Site, operands: list[Value]) -> Value:
 
 
 def _join(frame: Frame, site: Site, operands: list[Value]) -> Value:
-    return Value(taints=frame.built(site.span, [frame.load(each, ELEMENT) for each in operands]))
+    elements = [frame.load(each, ELEMENT) for each in operands]
+    return Value(taints=strings.build(frame, site.span, elements).taints)
 
 
 def _format(frame: Frame, site: Site, operands: list[Value]) -> Value:
-    return Value(taints=frame.built(site.span, site.values))
+    template, *values = site.values
+    return strings.formatted(frame, site.span, template, values)
+
+
+def _concatenate(frame: Frame, site: Site, operands: list[Value]) -> Value:
+    # Nothing is folded, because the function may put a separator between the parts.
+    return replace(strings.build(frame, site.span, site.values), objects=(site.place(),))
+
+
+def _make_text(frame: Frame, site: Site, operands: list[Value]) -> Value:
+    is_capacity = all(isinstance(memory.key_of(each), int) for each in operands)
+    text = constant("") if is_capacity else operands[0]
+    return memory.allocate(frame.state, site.place(), Cell("opaque", {_TEXT: text}))
+
+
+def _append_text(frame: Frame, site: Site, operands: list[Value]) -> Value:
+    builder, *parts = operands
+    text = strings.build(frame, site.span, [frame.load(builder, _TEXT), *parts], True)
+    if not builder.places:
+        return replace(builder, taints=text.taints)
+    memory.store(frame.state, builder, _TEXT, replace(text, identity=None))
+    return builder
+
+
+def _normalize(frame: Frame, site: Site, operands: list[Value]) -> Value:
+    """A check of the result also holds for the one path that it was made from."""
+    holding = [value for value in site.values if frame.contents(value)]
+    joins = len(site.values) > 1
+    taints = (
+        strings.build(frame, site.span, site.values).taints if joins else frame.contents(*holding)
+    )
+    identity = holding[0].identity if len(holding) == 1 and not joins else None
+    taints = cleared(taints, frozenset({NORMALIZED}))
+    return Value(objects=(site.place(),), taints=taints, identity=identity)
+
+
+def _setting(frame: Frame, site: Site, operands: list[Value]) -> Value | None:
+    key, *defaults = [given.value for given in site.positional] or operands
+    frame.ask_value(key)
+    values = frame.program.setting(frame.identifier.path, text_of(key))
+    if not values and not (defaults and key.constants):
+        return None
+    found = constant(*values) if values else defaults[0]
+    held = frame.contents(site.receiver) if site.receiver else {}
+    return Value(found.constants, taints=merge_taints(held, frame.contents(found)))
+
+
+def _list_of_operands(frame: Frame, site: Site, operands: list[Value]) -> Value:
+    """A single operand may itself be the array that holds the items."""
+    if len(operands) == 1 and operands[0].constants is None:
+        return _list_of(frame, site, join(operands[0], frame.load(operands[0], ELEMENT)))
+    return memory.allocate(frame.state, site.place(), memory.list_cell(operands))
+
+
+def _remove_first(frame: Frame, site: Site, operands: list[Value]) -> Value:
+    return _remove(frame, site, [operands[0], constant(0)])
 
 
 def _length(frame: Frame, site: Site, operands: list[Value]) -> Value:
@@ -280,6 +341,10 @@ def _equals(frame: Frame, site: Site, operands: list[Value]) -> Value:
 
 def _contains(frame: Frame, site: Site, operands: list[Value]) -> Value:
     return membership(frame, operands[1], operands[0])
+
+
+def _is_in(frame: Frame, site: Site, operands: list[Value]) -> Value:
+    return membership(frame, operands[0], operands[1])
 
 
 _MANY = 255
@@ -315,5 +380,13 @@ _MODELS: dict[OperationName, tuple[Model, int, int]] = {
     "substring": (_part("substring"), 2, 3),
     "equals": (_equals, 2, 2),
     "contains": (_contains, 2, 2),
+    "is_in": (_is_in, 2, 3),
+    "concatenate": (_concatenate, 0, _MANY),
+    "make_text": (_make_text, 0, 2),
+    "append_text": (_append_text, 2, _MANY),
+    "normalize": (_normalize, 0, _MANY),
+    "setting": (_setting, 1, 3),
+    "list_of": (_list_of_operands, 0, _MANY),
+    "remove_first": (_remove_first, 1, 1),
 }
 """Each model, with the fewest and the most operands that it takes."""

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from analyzers.security.engine import guards, memory, operations, reading
+from analyzers.security.engine import guards, library, memory, operations, reading, strings
+from analyzers.security.engine.arguments import Given, Site
 from analyzers.security.engine.folding import fold
 from analyzers.security.engine.frame import Frame, site_name
 from analyzers.security.engine.state import UNWRITTEN, Cell
@@ -15,13 +16,14 @@ from analyzers.security.engine.values import (
     NOTHING,
     UNKNOWN,
     Key,
+    Library,
+    Name,
     Value,
     constant,
     join,
     join_all,
 )
 from retrieval.parsing.form import Operator
-from retrieval.parsing.span import Span
 
 THROWN = "<thrown>"
 """The variable that holds the exception on the way to a handler."""
@@ -31,7 +33,7 @@ _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "in", "not"})
 
 def evaluate(frame: Frame, operator: Operator, operands: list[Value]) -> Value:
     if operator.name in _COMPARISONS:
-        return _compare(frame, operator.name, operands)
+        return _compare(frame, operator, operands)
     if operator.name in ("list", "map", "object", "copy", "slice"):
         return _make(frame, operator, operands)
     match operator.name:
@@ -45,20 +47,14 @@ def evaluate(frame: Frame, operator: Operator, operands: list[Value]) -> Value:
             constants = operands[0].constants
             return constant(*{each == ABSENT for each in constants}) if constants else UNKNOWN
         case "instance":
-            is_harmless = (
-                frame.function.types.get(operator.operands[0]) in frame.catalog.harmless_types
-            )
+            declared = frame.function.types.get(operator.operands[0])
+            is_harmless = reading.is_harmless(frame, frame.identifier, declared)
             return Value(if_true=guards.checks_of(operands[0])) if is_harmless else UNKNOWN
         case "cast":
             return _cast(frame, operator, operands[0])
         case "caught":
             return frame.state.variables.get(THROWN, UNKNOWN)
     return _arithmetic(frame, operator, operands)
-
-
-def build_string(frame: Frame, span: Span, parts: list[Value], starts_with_value: bool) -> Value:
-    taints = frame.built(span, parts, extends_first=starts_with_value)
-    return replace(fold("concatenate", parts), taints=taints)
 
 
 def _element(frame: Frame, operator: Operator, collection: Value) -> Value:
@@ -77,13 +73,24 @@ def _more(frame: Frame, variable: str, collection: Value) -> Value:
     return Value(if_false=guards.element_checks(collection, frame.catalog.maps_iterate_over_keys))
 
 
-def _compare(frame: Frame, name: str, operands: list[Value]) -> Value:
+def _membership(frame: Frame, operator: Operator, operands: list[Value]) -> Value:
+    result = operations.membership(frame, *operands)
+    behaviour = frame.catalog.behaviours.get("<in>")
+    if behaviour is None:
+        return result
+    given = [Given(value, operator.span) for value in operands]
+    site = Site(operator.span, site_name(operator.target, operator.span), None, given)
+    return library.validated(frame, site, behaviour, result)
+
+
+def _compare(frame: Frame, operator: Operator, operands: list[Value]) -> Value:
+    name = operator.name
     if name == "not":
         frame.ask_value(operands[0])
         return guards.negation(operands[0])
     left, right = operands
     if name == "in":
-        return operations.membership(frame, left, right)
+        return _membership(frame, operator, operands)
     if right.constants is not None:
         frame.ask_value(left)
     elif left.constants is not None:
@@ -145,7 +152,7 @@ def _is_list(frame: Frame, value: Value) -> bool:
 
 def _cast(frame: Frame, operator: Operator, value: Value) -> Value:
     declared = frame.function.types.get(operator.target)
-    if declared in frame.catalog.harmless_types:
+    if reading.is_harmless(frame, frame.identifier, declared):
         return UNKNOWN
     if declared is None or value.constants is not None:
         return value
@@ -158,8 +165,15 @@ def _arithmetic(frame: Frame, operator: Operator, operands: list[Value]) -> Valu
         cell = Cell("list", rest=join_all(frame.load(each, ANY) for each in joined))
         return memory.allocate(frame.state, frame.place(operator.target, operator.span), cell)
     folded = fold(operator.name, operands)
-    if operator.name in ("+", "%"):
-        taints = frame.built(operator.span, operands, extends_first=operator.name == "+")
+    text = None
+    if operator.name in frame.catalog.numeric_operators:
+        return replace(folded, names=_flags(operator, operands))
+    if operator.name == "+":
+        built = strings.build(frame, operator.span, operands, extends_first=True)
+        taints, text = built.taints, built.text
+    elif operator.name == "%":
+        values = memory.known_items(frame.state, operands[1]) or operands[1:]
+        taints = strings.formatted(frame, operator.span, operands[0], values).taints
     elif operator.name == "*" and any(_is_text(each) for each in operands):
         taints = frame.contents(*filter(_is_text, operands))
     else:
@@ -170,7 +184,15 @@ def _arithmetic(frame: Frame, operator: Operator, operands: list[Value]) -> Valu
     objects = operands[0].objects if operator.name in ("+", "-") else ()
     if operator.name == "unknown":
         objects = (frame.place(operator.target, operator.span),)
-    return Value(objects=objects, taints=taints)
+    return Value(names=_flags(operator, operands), objects=objects, taints=taints, text=text)
+
+
+def _flags(operator: Operator, operands: list[Value]) -> tuple[Name, ...]:
+    """The library's constants that are combined into a set of options."""
+    if operator.name != "|":
+        return ()
+    names = [name for each in operands if reading.is_namespace(each) for name in each.names]
+    return tuple(name for name in names if isinstance(name, Library))
 
 
 def _is_text(value: Value) -> bool:

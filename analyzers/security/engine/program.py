@@ -1,31 +1,41 @@
 """A snapshot as the engine sees it: functions, classes and names, looked up through the index."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
 
-from analyzers.security.engine.catalog import Catalog
+from analyzers.security.engine.catalog import Catalog, catalog_of, last_part
+from analyzers.security.engine.classes import Classes
+from analyzers.security.engine.settings import read_settings
 from analyzers.security.engine.usage import Usage, usage_of
 from analyzers.security.engine.values import Class, Code, FunctionId, Library, Namespace, Place
-from analyzers.security.specs.loading import shipped_specs
+from analyzers.security.specs.loading import has_specs
 from analyzers.security.specs.schema import Spec
 from retrieval.index.index import Index
 from retrieval.index.targets import Target
 from retrieval.languages.registry import extension_of, has_lowering, language_of
-from retrieval.parsing.facts import CALLABLE_KINDS, TYPE_KINDS, UNKNOWN, Definition
+from retrieval.parsing.facts import (
+    CALLABLE_KINDS,
+    TYPE_KINDS,
+    UNKNOWN,
+    CallFact,
+    Definition,
+    FileFacts,
+)
 from retrieval.parsing.form import FileForm, Function, Instruction
 from retrieval.parsing.span import Span
 
 Meaning = tuple[Place | Library | Namespace | Class | Code, tuple[str, ...]]
 """What the start of a dotted name is, and the parts that are left."""
 
-_MAX_LINEAGE = 12
+_MAX_NAME_PARTS = 12
 
 
 class File:
-    def __init__(self, form: FileForm, definitions: Sequence[Definition]) -> None:
+    def __init__(self, form: FileForm, facts: FileFacts) -> None:
+        definitions = facts.definitions
+        self._facts = facts
         self.functions = functions = form.functions
         self.limits = form.limits
         self.by_name: dict[str, list[int]] = {}
@@ -40,6 +50,29 @@ class File:
         if position not in self._usages:
             self._usages[position] = usage_of(self.functions[position])
         return self._usages[position]
+
+    def storage(self, qualified: str) -> tuple[str, ...]:
+        """The keys that lead to a definition in memory. Namespaces are not objects."""
+        around = [each for each in self._namespaces if qualified.startswith(each)]
+        return tuple(qualified.removeprefix(max(around, key=len, default="")).split("."))
+
+    @cached_property
+    def _namespaces(self) -> list[str]:
+        return [
+            f"{each.qualified}." for each in self._facts.definitions if each.kind == "namespace"
+        ]
+
+    @cached_property
+    def calls(self) -> dict[Span, CallFact]:
+        return {call.span: call for call in self._facts.calls}
+
+    @cached_property
+    def constructors(self) -> dict[str, list[int]]:
+        constructors: dict[str, list[int]] = {}
+        for position, function in enumerate(self.functions):
+            if function.is_constructor:
+                constructors.setdefault(function.name.rpartition(".")[0], []).append(position)
+        return constructors
 
     @cached_property
     def children(self) -> dict[int, list[int]]:
@@ -62,36 +95,47 @@ class Program:
     def __init__(self, index: Index, specs: Sequence[Spec]) -> None:
         self.index = index
         self._specs = specs
-        self._catalogs: dict[str, Catalog | None] = {}
+        self._catalogs: dict[tuple[str, ...], Catalog] = {}
         self._files: dict[str, File | None] = {}
-        self._languages: dict[str, str | None] = {}
+        self._languages: dict[str, tuple[str, ...]] = {}
         self._meanings: dict[Namespace, list[Meaning]] = {}
-        self._methods: dict[tuple[Class, str], tuple[FunctionId, ...]] = {}
         self._first_uses: dict[tuple[FunctionId, str], int] = {}
-        self._bases: dict[Class, list[Class | Library]] = {}
+        self._described: dict[FunctionId, str | None] = {}
+        self._settings: dict[tuple[str, ...], dict[str, dict[str, None]]] = {}
+        self.classes = Classes(self)
 
     def language(self, path: str) -> str | None:
         """The file's language, if that has a lowering and specs."""
+        return next(reversed(self._kin(path)), None)
+
+    def _kin(self, path: str) -> tuple[str, ...]:
+        """The names of the file's family and language."""
         if path not in self._languages:
             source = None if extension_of(path) else self.index.source(path)
             language = language_of(path, source.utf8 if source else b"")
-            name = language.name if language and has_lowering(language) else None
-            if language and name is not None and name not in self._catalogs:
-                kin = dict.fromkeys([language.family, name])
-                specs = [spec for each in kin for spec in shipped_specs(each)]
-                specs += [spec for spec in self._specs if spec.language in kin]
-                self._catalogs[name] = Catalog(specs) if specs else None
-            self._languages[path] = name if name and self._catalogs[name] else None
+            kin = (language.family, language.name) if language and has_lowering(language) else ()
+            is_known = any(map(has_specs, kin)) or any(s.language in kin for s in self._specs)
+            self._languages[path] = tuple(dict.fromkeys(kin)) if is_known else ()
         return self._languages[path]
 
     def catalog(self, path: str) -> Catalog:
-        return self._catalogs.get(self.language(path) or "") or Catalog(())
+        kin = self._kin(path)
+        if kin not in self._catalogs:
+            self._catalogs[kin] = catalog_of(kin, self._specs)
+        return self._catalogs[kin]
+
+    def setting(self, path: str, key: str) -> tuple[str, ...]:
+        """The values of a key in the settings that this file's language reads."""
+        endings = self.catalog(path).setting_files
+        if endings not in self._settings:
+            self._settings[endings] = read_settings(self.index, endings)
+        return tuple(self._settings[endings].get(key, ()))
 
     def file(self, path: str) -> File | None:
         if path not in self._files:
             form = self.index.form(path) if self.language(path) else None
             facts = self.index.facts(path) if form else None
-            self._files[path] = File(form, facts.definitions) if form and facts else None
+            self._files[path] = File(form, facts) if form and facts else None
         return self._files[path]
 
     def file_of(self, function: FunctionId) -> File:
@@ -143,11 +187,27 @@ class Program:
             return ""
         return source.excerpt(definition.first_line, definition.signature_end_line)
 
-    def spec_names(self, function: FunctionId) -> list[str]:
-        """How a spec can name a function of the repository: by any tail of its path."""
+    def described(self, function: FunctionId) -> str | None:
+        """The name under which a spec describes a function of the repository, if one does."""
+        if function not in self._described:
+            self._described[function] = self._spec_name(function)
+        return self._described[function]
+
+    def _spec_name(self, function: FunctionId) -> str | None:
+        """Any tail of its path will do. Shorter names could be chance, except in a user's spec."""
+        catalog, name = self.catalog(function.path), self.function(function).name
         parts = function.path.removesuffix(extension_of(function.path)).split("/")
-        name = self.function(function).name
-        return [".".join([*parts[start:], name]) for start in range(len(parts))]
+        tails = [".".join([*parts[start:], name]) for start in range(len(parts))]
+        found = [tail for tail in tails if tail in catalog.behaviours]
+        if catalog.own_names and name:
+            facts = self.index.facts(function.path)
+            for holder in (parts[:-1], (facts.package or "").split(".") if facts else []):
+                whole = [*holder, *name.split(".")]
+                tails += [".".join(whole[start:]) for start in range(len(whole))]
+            found += [
+                each for each in (*tails, f"*.{last_part(name)}") if each in catalog.own_names
+            ]
+        return next(iter(found), None)
 
     def writers(self, path: str, field: str) -> tuple[FunctionId, ...]:
         """The functions of a file that assign to a field or global of this name."""
@@ -195,8 +255,8 @@ class Program:
         if resolution.external in (None, first) and self._assigns_global(name.path, first):
             return [(Place("module", (name.path,), (first,)), name.parts[1:])]
         if resolution.external is not None:
-            return [(Library(resolution.external), ())]
-        return [(name if len(name.parts) < _MAX_LINEAGE else Library(first), ())]
+            return [(Library(self.catalog(name.path).canonical(resolution.external)), ())]
+        return [(name if len(name.parts) < _MAX_NAME_PARTS else Library(first), ())]
 
     def _assigns_global(self, path: str, name: str) -> bool:
         """Whether the file sets a name that the index has no definition for."""
@@ -209,12 +269,14 @@ class Program:
             return Class(target.path, definition.qualified)
         if definition.kind in CALLABLE_KINDS and (function := self.function_of(target)):
             return Code(function)
-        if self.file(target.path) is None or definition.kind in ("function", "method"):
+        file = self.file(target.path)
+        if file is None or definition.kind in ("function", "method"):
             return Library(definition.qualified)
-        return Place("module", (target.path,), tuple(definition.qualified.split(".")))
+        return Place("module", (target.path,), file.storage(definition.qualified))
 
     def class_place(self, owner: Class) -> Place:
-        return Place("module", (owner.path,), tuple(owner.name.split(".")))
+        file = self.file(owner.path)
+        return Place("module", (owner.path,), file.storage(owner.name) if file else (owner.name,))
 
     def owner(self, function: FunctionId) -> Class | None:
         """The instance that a method is called on."""
@@ -227,72 +289,20 @@ class Program:
         found = next((each for each, _ in meanings if isinstance(each, Class)), None)
         return found and found._replace(is_instance=True)
 
-    def methods(self, owner: Class, name: str) -> tuple[FunctionId, ...]:
-        if (owner, name) not in self._methods:
-            target = self._target(owner)
-            members = self.index.member(target, name) if target else ()
-            self._methods[owner, name] = tuple(filter(None, map(self.function_of, members)))
-        return self._methods[owner, name]
-
-    def constructors(self, owner: Class) -> list[FunctionId]:
-        for each in self.lineage(owner):
-            found = [
-                function
-                for function in self.functions(each.path)
-                if self.function(function).is_constructor
-                and self.function(function).name.rpartition(".")[0] == each.name
-            ]
-            if found:
-                return found
-        return []
-
-    def fields(self, owner: Class) -> list[str]:
-        """The declared fields, those of its bases first."""
-        return [
-            definition.name
-            for each in reversed(self.lineage(owner))
-            if (file := self.file(each.path))
-            for definition in file.definitions.values()
-            if definition.owner == each.name and definition.kind in ("field", "variable")
-        ]
-
-    def lineage(self, owner: Class) -> list[Class]:
-        """The class, then the classes of the repository that it inherits from."""
-        found = [Class(owner.path, owner.name)]
-        for each in found:
-            if len(found) < _MAX_LINEAGE:
-                bases = self._direct_bases(each)
-                found += [base for base in bases if isinstance(base, Class) and base not in found]
-        return found
-
-    def library_bases(self, owner: Class) -> list[str]:
-        bases = [base for each in self.lineage(owner) for base in self._direct_bases(each)]
-        return [base.name for base in bases if isinstance(base, Library)]
-
-    def _direct_bases(self, owner: Class) -> list[Class | Library]:
-        if owner not in self._bases:
-            target = self._target(owner)
-            names = [
-                Namespace(owner.path, tuple(dotted[0].split(".")), target.definition.span.start)
-                for base in (target.definition.bases if target else ())
-                if target and (dotted := re.match(r"[\w.]+", base))
-            ]
-            self._bases[owner] = [
-                meaning
-                for name in names
-                for meaning, _ in self.meanings(name)
-                if isinstance(meaning, Class | Library)
-            ]
-        return self._bases[owner]
-
-    def _target(self, owner: Class) -> Target | None:
-        file = self.file(owner.path)
-        definition = file.classes.get(owner.name) if file else None
-        return Target(owner.path, definition) if definition else None
-
     def guessed_callee(self, path: str, span: Span) -> FunctionId | None:
         """The one function that a call on a receiver of unknown type can mean."""
-        facts = self.index.facts(path)
-        call = next((each for each in (facts.calls if facts else ()) if each.span == span), None)
+        call = self._call_at(path, span)
         targets = self.index.callees(path, replace(call, receiver=(UNKNOWN,))) if call else ()
         return self.function_of(targets[0]) if len(targets) == 1 else None
+
+    def indexed_callees(self, path: str, span: Span) -> list[FunctionId]:
+        """What the index is sure that a call runs. It knows types that the form does not show."""
+        call = self._call_at(path, span)
+        targets = (
+            [each for each in self.index.callees(path, call) if not each.guess] if call else []
+        )
+        return list(filter(None, map(self.function_of, targets)))
+
+    def _call_at(self, path: str, span: Span) -> CallFact | None:
+        file = self.file(path)
+        return file.calls.get(span) if file else None

@@ -1,8 +1,12 @@
 """Reads a global or a member: its data from memory, and what it is from names, types and specs."""
 
+from collections.abc import Iterable
+from typing import TypeGuard
+
 from msgspec.structs import replace
 
 from analyzers.security.engine import guards, knowledge
+from analyzers.security.engine.catalog import last_part
 from analyzers.security.engine.folding import fold
 from analyzers.security.engine.frame import Frame
 from analyzers.security.engine.state import Cell
@@ -85,8 +89,11 @@ def read(frame: Frame, base: Value, key: Key, span: Span) -> Value:
 def declared_type(frame: Frame, function: FunctionId, written: str) -> tuple[Name, ...]:
     """What a value is, given the type that a function declares for it."""
     position = frame.program.function(function).span.start
+    return _instances(frame, Namespace(function.path, tuple(written.split(".")), position))
+
+
+def _instances(frame: Frame, name: Namespace) -> tuple[Name, ...]:
     found: list[Name] = []
-    name = Namespace(function.path, tuple(written.split(".")), position)
     for meaning, rest in frame.program.meanings(name):
         if isinstance(meaning, Class) and not rest:
             found.append(meaning._replace(is_instance=True))
@@ -96,8 +103,36 @@ def declared_type(frame: Frame, function: FunctionId, written: str) -> tuple[Nam
     return tuple(found)
 
 
+def is_harmless(frame: Frame, function: FunctionId, written: str | None) -> bool:
+    """Whether a value of the type that a function declares can carry no attack."""
+    if written is None or last_part(written) not in frame.catalog.harmless_words:
+        return False
+    harmless = frame.catalog.harmless_types
+    return written in harmless or any(
+        isinstance(name, Library) and name.name in harmless
+        for name in declared_type(frame, function, written)
+    )
+
+
+def without_data(value: Value) -> Value:
+    """An input that it is for certain stays, so that a caller's constant can still be asked for."""
+    is_whole = isinstance(value.identity, Place) and not value.identity.path
+    return replace(value, objects=(), inputs=value.inputs if is_whole else {}, taints={})
+
+
+def library_types(frame: Frame, names: Iterable[Name]) -> list[str]:
+    """The library names among these, and those that the classes among them inherit from."""
+    found = []
+    for name in names:
+        if isinstance(name, Library) and name != FOREIGN:
+            found.append(name.name)
+        elif isinstance(name, Class):
+            found += frame.program.classes.library_bases(name)
+    return found
+
+
 def source_taints(frame: Frame, name: str, source: Source, span: Span) -> Taints:
-    origin = Origin(name, source.label, source.confidence)
+    origin = Origin(name, source.label, source.confidence, None, source.rules)
     return {Label(origin): (Hop("source", frame.identifier, span),)}
 
 
@@ -107,7 +142,7 @@ def _narrowed(base: Value, value: Value, key: str, span: Span) -> Value:
     identity = value.identity
     for label, trace in value.taints.items():
         origin = label.origin
-        if isinstance(origin, Origin) and origin.key is None and label in base.taints:
+        if _is_whole_input(origin) and label in base.taints:
             label = Label(origin._replace(key=key), label.cleared)
             if len(value.taints) == 1 and all(hop.kind != "build" for hop in trace):
                 identity = label.origin
@@ -117,6 +152,10 @@ def _narrowed(base: Value, value: Value, key: str, span: Span) -> Value:
     return replace(value, taints=taints, identity=identity)
 
 
+def _is_whole_input(origin: Origin | Place) -> TypeGuard[Origin]:
+    return isinstance(origin, Origin) and origin.key is None and not origin.rules
+
+
 def _with_members(frame: Frame, base: Value, key: str, value: Value, span: Span) -> Value:
     only_a_name = is_namespace(base)
     members = []
@@ -124,15 +163,18 @@ def _with_members(frame: Frame, base: Value, key: str, value: Value, span: Span)
         if isinstance(name, Namespace):
             members.append(read_global(frame, name._replace(parts=(*name.parts, key)), span))
         elif isinstance(name, Library) and name != FOREIGN:
-            member = f"{name.name}.{key}"
+            member = frame.catalog.canonical(f"{name.name}.{key}")
             is_short = member.count(".") < _MAX_NAME_PARTS
             if frame.catalog.leads_somewhere(member) or (only_a_name and is_short):
                 members.append(_library_value(frame, member, span))
         elif isinstance(name, Class):
-            if methods := frame.program.methods(name, key):
+            if methods := frame.program.classes.methods(name, key):
                 names = tuple(Code(method, name) for method in methods)
                 return replace(base, names=names)
             value = _with_class_field(frame, name, key, value)
+            inherited = (f"{each}.{key}" for each in frame.program.classes.library_bases(name))
+            known = filter(frame.catalog.leads_somewhere, inherited)
+            members += [_library_value(frame, each, span) for each in known]
     if not members:
         return value
     found = join_all(members)
@@ -150,7 +192,12 @@ def _cells(frame: Frame, base: Value) -> list[Cell]:
 def _with_class_field(frame: Frame, owner: Class, key: str, value: Value) -> Value:
     if value.names or value.constants is not None or not owner.is_instance:
         return value
-    names = knowledge.field_names(frame, owner, key)
+    declared = frame.program.classes.field_type(owner, key)
+    if declared and ".".join(declared.parts) in frame.catalog.harmless_types:
+        return without_data(value)
+    names = _instances(frame, declared) if declared else ()
+    if not any(isinstance(name, Library) for name in names):
+        names = knowledge.field_names(frame, owner, key) or names
     return replace(value, names=names) if names else value
 
 
@@ -164,7 +211,7 @@ def _library_value(frame: Frame, name: str, span: Span) -> Value:
     if behaviour.returns and not behaviour.sinks:
         names += (Library(behaviour.returns, typed=True),)
     for source in behaviour.sources:
-        if source.to == "result":
+        if source.to == "result" and not (source.when or source.unless):
             taints = source_taints(frame, name, source, span)
             return Value(names=names, taints=taints, identity=next(iter(taints)).origin)
     return Value(names=names)

@@ -2,17 +2,18 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from analyzers.security.engine import memory
 from analyzers.security.engine.interpreter import interpret
+from analyzers.security.engine.parameters import public_flows
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.state import State
 from analyzers.security.engine.summaries import Summaries
 from analyzers.security.engine.summary import Context, Reach, SinkCall, Summary
 from analyzers.security.engine.values import (
+    MISUSE,
     FunctionId,
     Label,
     Origin,
@@ -31,7 +32,6 @@ Climbs = Callable[[FunctionId, Summary], bool]
 
 _GUESSED_CALL = 0.75
 _SHARED_STATE = 0.85
-_FEW_FILES = 50
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Found:
 
 def matters_to_callers(summary: Summary) -> bool:
     """Whether a parameter reaches a sink, a source comes out, or a sink's type is unsure."""
-    if any(_is_passed(reach.origin) for reach in summary.reaches):
+    if summary.is_undecided or any(_is_passed(reach.origin) for reach in summary.reaches):
         return True
     if summary.is_entry:
         return False
@@ -68,39 +68,12 @@ class Search:
         self.visited: dict[FunctionId, Summary] = {}
         self._climbed: set[FunctionId] = set()
         self._linked: set[tuple[Place, str]] = set()
+        self._public_flows: dict[FunctionId, list[Found]] = {}
         self._live: set[Place] = set()
         """Shared variables that one function writes data to and another takes to a sink."""
 
     def can_have_flows(self, path: str) -> bool:
-        """False if no file of this one's language names a source, or none names a sink.
-
-        Reading the text is far cheaper than the parsing and analysis that it saves.
-        """
-        return self.program.language(path) in self._languages_with_flows
-
-    @cached_property
-    def _languages_with_flows(self) -> set[str]:
-        by_language: dict[str, list[str]] = {}
-        for path in self.program.index.snapshot.entries:
-            if language := self.program.language(path):
-                by_language.setdefault(language, []).append(path)
-        return {
-            language
-            for language, paths in by_language.items()
-            # A few files may be only a part of the repository, and are cheap to analyse.
-            if len(paths) <= _FEW_FILES or self._names_sources_and_sinks(paths)
-        }
-
-    def _names_sources_and_sinks(self, paths: Sequence[str]) -> bool:
-        catalog = self.program.catalog(paths[0])
-        missing = [catalog.source_words(), catalog.sink_words()]
-        for path in paths:
-            source = self.program.index.source(path)
-            text = source.text if source else ""
-            missing = [words for words in missing if not any(_has_word(text, w) for w in words)]
-            if not missing:
-                return True
-        return False
+        return self.program.language(path) is not None
 
     def explore(self, seeds: Iterable[FunctionId], climbs: Climbs) -> None:
         pending = deque(seeds)
@@ -188,7 +161,7 @@ class Search:
     def found(self) -> list[Found]:
         """Every flow so far, in a fixed order."""
         best: dict[object, Found] = {}
-        for each in [*self._direct(), *self._through_shared_state()]:
+        for each in [*self._direct(), *self._through_shared_state(), *self._public()]:
             if self._fits_hint(each):
                 sink = each.sink
                 key = (each.root, each.origin, each.via, sink.function, sink.span, sink.rule)
@@ -207,7 +180,14 @@ class Search:
             for context, summary in summaries.items()
             for reach, trace in summary.flows.items()
             if context != Context() or not _is_refuted(reach.sink, summaries)
+            if not (reach.is_misuse and context.known)
         ]
+
+    def _public(self) -> list[Found]:
+        for function in self.visited.keys() - self._public_flows.keys():
+            flows = public_flows(self.program, function, self.visited[function])
+            self._public_flows[function] = [_found(function, *flow) for flow in flows]
+        return [each for function in self.visited for each in self._public_flows[function]]
 
     def _through_shared_state(self) -> list[Found]:
         """Flows between functions that nothing calls, such as two request handlers."""
@@ -232,13 +212,17 @@ class Search:
         return found
 
     def _fits_hint(self, found: Found) -> bool:
+        sink = found.sink
+        if not sink.hint:
+            return True
+        if found.origin.label == MISUSE:
+            source = self.program.index.source(sink.function.path)
+            lines = source.excerpt(sink.span.start_line, sink.span.end_line) if source else ""
+            name = self.program.function(sink.function).name.rpartition(".")[2]
+            return any(re.search(sink.hint, text) for text in (lines, name))
         hops = [hop for hop in found.trace if hop.kind in ("build", "sink")]
         texts = (self.program.text(hop.function.path, hop.span) for hop in hops)
         return any(re.search(found.sink.hint, text) for text in texts)
-
-
-def _has_word(text: str, word: str) -> bool:
-    return word in text and re.search(rf"\b{re.escape(word)}\b", text) is not None
 
 
 def _found(root: FunctionId, reach: Reach, trace: Trace, factor: float = 1.0) -> Found:

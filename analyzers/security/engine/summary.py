@@ -9,6 +9,7 @@ from analyzers.security.engine.state import Cell
 from analyzers.security.engine.values import (
     ANY,
     KEYS,
+    MISUSE,
     NO_CHECKS,
     NOTHING,
     Checks,
@@ -56,6 +57,10 @@ class Reach(NamedTuple):
     sink: SinkCall
     via: Span | None = None
 
+    @property
+    def is_misuse(self) -> bool:
+        return isinstance(self.origin, Origin) and self.origin.label == MISUSE
+
 
 @dataclass
 class Summary:
@@ -77,6 +82,8 @@ class Summary:
     """Inputs whose constant value would."""
     steps: int = 0
     complete: bool = True
+    is_undecided: bool = False
+    """Whether a call in it is dangerous depends on the constants that it is given."""
     is_entry: bool = False
     """A framework calls it."""
 
@@ -85,6 +92,7 @@ class Summary:
         sinks = Counter((reach.origin, reach.sink.rule, reach.sink.name) for reach in self.reaches)
         result = self.result
         facts: set[Hashable] = {*sinks.items(), *self.thrown.taints, self.checked, self.complete}
+        facts.add(self.is_undecided)
         facts.add(
             (result.constants and frozenset(result.constants), result.if_true, result.if_false)
         )

@@ -25,6 +25,15 @@ EVERY_RULE = "*"
 ABSENT = "\0absent"
 """The constant in a parameter that was given no argument."""
 
+GAP = "\0"
+"""In a text, a part that is not known."""
+NORMALIZED = "<normalized>"
+"""Among the rules that a label is cleared of: it is a path with no `..` left in it."""
+MISUSE = "a call that is unsafe in itself"
+"""The label of the origin that stands for a misuse, which has no source."""
+PARAMETER = "parameter"
+"""The name of the origin for a parameter that is a source."""
+
 MAX_PATH = 4
 MAX_CONSTANTS = 16
 _MAX_INPUTS = 8
@@ -73,6 +82,8 @@ class Origin(NamedTuple):
     label: str
     confidence: float
     key: Key = None
+    rules: tuple[str, ...] = ()
+    """The only rules that it feeds, if it does not feed all."""
 
 
 class Label(NamedTuple):
@@ -147,6 +158,8 @@ class Value(Struct, frozen=True, eq=False, gc=False):
     if_true: Checks | None = NO_CHECKS
     """What holds if it is true; None if it cannot be."""
     if_false: Checks | None = NO_CHECKS
+    text: str | None = None
+    """What is known of a string that is not a constant."""
 
     @property
     def places(self) -> tuple[Place, ...]:
@@ -226,17 +239,40 @@ def join(left: Value, right: Value, identity: Hashable = None, widen: bool = Fal
     if_false = meet_checks(left.if_false, right.if_false)
     if constants is None and left.constants is not None and widen:
         if_true, if_false = if_true or NO_CHECKS, if_false or NO_CHECKS
+    text = _join_texts(left, right) if left.text or right.text else None
     unchanged = (
         constants is left.constants
         and names is left.names
         and objects is left.objects
         and inputs is left.inputs
         and taints is left.taints
+        and text == left.text
         and (identity, if_true, if_false) == (left.identity, left.if_true, left.if_false)
     )
     if unchanged:
         return left
-    return Value(constants, names, objects, inputs, taints, identity, if_true, if_false)
+    return Value(constants, names, objects, inputs, taints, identity, if_true, if_false, text)
+
+
+def text_of(value: Value) -> str:
+    if not value.constants or not all(isinstance(each, str) for each in value.constants):
+        return value.text or GAP
+    texts = [str(each) for each in value.constants]
+    return texts[0] if len(texts) == 1 else _common_start(texts) + GAP
+
+
+def _common_start(texts: list[str]) -> str:
+    first, last = min(texts), max(texts)
+    differing = (at for at, pair in enumerate(zip(first, last, strict=False)) if pair[0] != pair[1])
+    return first[: next(differing, len(first))]
+
+
+def _join_texts(left: Value, right: Value) -> str | None:
+    texts = [text_of(left), text_of(right)]
+    if texts[0] == texts[1]:
+        return texts[0]
+    start = _common_start(texts).rstrip(GAP)
+    return start + GAP if start else None
 
 
 def join_all(values: Iterable[Value]) -> Value:

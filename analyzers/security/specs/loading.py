@@ -35,6 +35,11 @@ def parse_spec(text: str, origin: str = "the spec") -> Spec:
 
 
 @cache
+def has_specs(language: str) -> bool:
+    return (_SPECS / language).is_dir()
+
+
+@cache
 def shipped_specs(language: str) -> tuple[Spec, ...]:
     files = sorted((_SPECS / language).glob("*.toml"))
     return tuple(parse_spec(file.read_text("utf-8"), f"{language}/{file.name}") for file in files)

@@ -80,6 +80,8 @@ class Entry(_Table, frozen=True):
     pattern: str = ""
     """Must be found in the annotations and signature, with `{name}` standing for the parameter."""
     except_types: tuple[Name, ...] = ()
+    converts: bool = True
+    """The framework gives each parameter its declared type, so a harmless type is no input."""
     label: str = "untrusted input"
     confidence: Confidence = 1.0
     result: Name | None = None

@@ -304,8 +304,8 @@ def test_the_encoding_does_not_matter(analyze, encoding):
     assert odd.finding == plain.finding
 
 
-def test_a_language_without_specs_is_not_claimed(analyze):
-    assert analyze({}, {"main.go": "package main\n", "a.py": "x = 1\n"}).analysed == {"a.py"}
+def test_a_file_of_an_unknown_language_is_not_claimed(analyze):
+    assert analyze({}, {"main.ml": "let x = 1\n", "a.py": "x = 1\n"}).analysed == {"a.py"}
 
 
 def test_a_file_that_cannot_be_parsed_is_failed(analyze):
@@ -313,9 +313,6 @@ def test_a_file_that_cannot_be_parsed_is_failed(analyze):
     assert (len(result.flaws), set(result.failed)) == (1, {"huge.py"})
 
 
-def test_a_large_repository_is_searched_only_if_it_names_a_source_and_a_sink(analyze):
-    others = {f"module_{number}.py": "" for number in range(60)}
-    before = others | FLAWED | {"store.py": BOUND_STORE}
-    assert len(analyze(before, others | FLAWED).flaws) == 1
-    result = analyze(others, others | {"store.py": STORE})
-    assert (result.flaws, result.analysed) == ((), {"store.py"})
+def test_a_new_public_function_that_builds_a_query_is_only_suspected(analyze):
+    (flaw,) = analyze({}, {"store.py": STORE}).flaws
+    assert flaw.finding.confidence < 0.5

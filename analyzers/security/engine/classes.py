@@ -1,0 +1,157 @@
+"""The classes of a repository: their members, their ancestors and their implementations."""
+
+import re
+from typing import TYPE_CHECKING
+
+from analyzers.security.engine.catalog import last_part
+from analyzers.security.engine.values import Class, Code, FunctionId, Library, Namespace
+from retrieval.change.classify import is_test_path
+from retrieval.index.targets import Target
+from retrieval.parsing import form
+from retrieval.parsing.chains import name_parts
+
+if TYPE_CHECKING:
+    from analyzers.security.engine.program import Program
+
+_MAX_LINEAGE = 12
+_MOST_FILES = 40
+_MOST_IMPLEMENTATIONS = 4
+_ANNOTATION = re.compile(r"(?:@|\[|^\s*\[[^\]\n]*,)\s*(?:[\w\\.]+[.\\])?(\w+)", re.MULTILINE)
+
+
+class Classes:
+    def __init__(self, program: "Program") -> None:
+        self._program = program
+        self._index = program.index
+        self._methods: dict[tuple[Class, str], tuple[FunctionId, ...]] = {}
+        self._implementations: dict[tuple[Class, str], tuple[Code, ...]] = {}
+        self._lineages: dict[Class, list[Class]] = {}
+        self._bases: dict[Class, list[Class | Library]] = {}
+        self._annotations: dict[Class, set[str]] = {}
+
+    def methods(self, owner: Class, name: str) -> tuple[FunctionId, ...]:
+        if (owner, name) not in self._methods:
+            members = self._members(owner, name)
+            self._methods[owner, name] = tuple(
+                filter(None, map(self._program.function_of, members))
+            )
+        return self._methods[owner, name]
+
+    def implementations(self, owner: Class, name: str) -> tuple[Code, ...]:
+        """The few methods that stand in for one that has no code of its own."""
+        if (owner, name) not in self._implementations:
+            functions = map(self._program.function, self.methods(owner, name))
+            declared = self._members(owner, name) if all(map(_is_abstract, functions)) else ()
+            found = self._overriding(owner, declared, name) if declared else []
+            is_few = len(found) <= _MOST_IMPLEMENTATIONS
+            self._implementations[owner, name] = tuple(found) if is_few else ()
+        return self._implementations[owner, name]
+
+    def _overriding(self, owner: Class, declared: tuple[Target, ...], name: str) -> list[Code]:
+        if all(each.definition.kind in ("field", "variable") for each in declared):
+            return []
+        paths = [path for path in self._index.mentioning(name) if not is_test_path(path)]
+        if len(paths) > _MOST_FILES:
+            paths = sorted({*self._index.mentioning(last_part(owner.name))}.intersection(paths))
+        targets = [
+            Target(path, definition)
+            for path in paths[:_MOST_FILES]
+            if (facts := self._index.facts(path))
+            for definition in facts.definitions
+            if definition.name == name and definition.kind == "method"
+        ]
+        functions = [
+            self._program.function_of(target)
+            for target in targets
+            if any(each in declared for each in self._index.overridden(target))
+        ]
+        return [
+            Code(function, self._program.owner(function))
+            for function in functions
+            if function and not _is_abstract(self._program.function(function))
+        ]
+
+    def constructors(self, owner: Class) -> list[FunctionId]:
+        for each in self.lineage(owner):
+            file = self._program.file(each.path)
+            if positions := file.constructors.get(each.name) if file else None:
+                return [FunctionId(each.path, position) for position in positions]
+        return []
+
+    def fields(self, owner: Class) -> list[str]:
+        """The declared fields, those of its bases first."""
+        return [
+            definition.name
+            for each in reversed(self.lineage(owner))
+            if (file := self._program.file(each.path))
+            for definition in file.definitions.values()
+            if definition.owner == each.name and definition.kind in ("field", "variable")
+        ]
+
+    def field_type(self, owner: Class, field: str) -> Namespace | None:
+        """The type that a field is declared with."""
+        for member in self._members(owner, field):
+            definition = member.definition
+            if definition.type and definition.kind in ("field", "property"):
+                return Namespace(member.path, name_parts(definition.type), definition.span.start)
+        return None
+
+    def annotations(self, owner: Class) -> set[str]:
+        """The last part of each annotation's name, those of its ancestors included."""
+        if owner not in self._annotations:
+            headers = [
+                source.excerpt(target.definition.first_line, target.definition.signature_end_line)
+                for each in self.lineage(owner)
+                if (target := self._target(each)) and (source := self._index.source(each.path))
+            ]
+            self._annotations[owner] = set(_ANNOTATION.findall("\n".join(headers)))
+        return self._annotations[owner]
+
+    def lineage(self, owner: Class) -> list[Class]:
+        """The class, then the classes of the repository that it inherits from."""
+        if owner not in self._lineages:
+            found = [Class(owner.path, owner.name)]
+            for each in found:
+                if len(found) < _MAX_LINEAGE:
+                    bases = self._direct_bases(each)
+                    found += [one for one in bases if isinstance(one, Class) and one not in found]
+            self._lineages[owner] = found
+        return self._lineages[owner]
+
+    def library_bases(self, owner: Class) -> list[str]:
+        bases = [base for each in self.lineage(owner) for base in self._direct_bases(each)]
+        return [base.name for base in bases if isinstance(base, Library)]
+
+    def _direct_bases(self, owner: Class) -> list[Class | Library]:
+        if owner not in self._bases:
+            target = self._target(owner)
+            names = [
+                Namespace(owner.path, name_parts(written), target.definition.span.start)
+                for base in (target.definition.bases if target else ())
+                if target and (written := re.split(r"[(\[]", base)[0])
+            ]
+            self._bases[owner] = [
+                meaning
+                for name in names
+                for meaning, _ in self._program.meanings(name)
+                if isinstance(meaning, Class | Library)
+            ]
+        return self._bases[owner]
+
+    def _members(self, owner: Class, name: str) -> tuple[Target, ...]:
+        target = self._target(owner)
+        return self._index.member(target, name) if target else ()
+
+    def _target(self, owner: Class) -> Target | None:
+        file = self._program.file(owner.path)
+        definition = file.classes.get(owner.name) if file else None
+        return Target(owner.path, definition) if definition else None
+
+
+def _is_abstract(function: form.Function) -> bool:
+    """Whether it only throws, or does nothing."""
+    first = function.blocks[0]
+    if isinstance(first.exit, form.Throw):
+        return True
+    is_bare = isinstance(first.exit, form.Return) and first.exit.value is None
+    return is_bare and all(isinstance(each, form.Constant) for each in first.instructions)
