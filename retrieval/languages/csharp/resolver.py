@@ -61,7 +61,7 @@ class LanguageResolver(Resolver):
         return self.complete(path, self.module(path, imported))
 
     def in_module(self, module: Module, name: str) -> Meanings:
-        """No list of all namespaces is kept, so any other name may be one. `complete` settles it."""
+        """Any other name may be a namespace, as they are not listed. `complete` settles it."""
         if module.paths:
             return self.names.lookup(module.paths[0], name, _OUTSIDE_EVERY_TYPE)
         return self._types_in(module.name, name) or (self._module(module.name, name),)
@@ -254,7 +254,7 @@ class LanguageResolver(Resolver):
         return "".join(self.files.text(path) for path in paths if path.endswith(".csproj"))
 
     def _closest(self, path: str, found: Meanings) -> Meanings:
-        """Where projects define the same name: this one's, then a referenced one's, or the nearest."""
+        """Where projects define one name: this one's, else a referenced one's, else the nearest."""
         projects = {self.project(each.path) for each in found if isinstance(each, Target)}
         names = {each.definition.qualified for each in found if isinstance(each, Target)}
         if len(projects) < 2 or len(names) > 1:

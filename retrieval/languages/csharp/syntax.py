@@ -11,8 +11,8 @@ TYPES_ONLY = "class"
 """Put before a name, as in `class.Color`, it passes over members. No real name can be a keyword."""
 
 _QUESTION_BEFORE_MEMBER = re.compile(rb"\?(?=\.[A-Za-z_@])")
-_DIRECTIVE = re.compile(rb"\n[ \t]*(#[ \t]*(if|elif|else|endif)\b[^\r\n]*)")
-_NEVER = re.compile(rb"#\s*if\s+false\s*(?://.*)?")
+_DIRECTIVE = re.compile(rb"\n[ \t]*(#(if|elif|else|endif)\b[^\r\n]*)")
+_NEVER = re.compile(rb"#if\s+false\s*(?://.*)?")
 _NOT_CODE = re.compile(rb'"(?:[^"\\\n]|\\.)*"|\'[{}]\'|//[^\n]*|\n[ \t]*#[^\n]*')
 _RESPELT = {b"else": ELSE, b"elif": ELSE_IF}
 _LOOK_BACK = 2000

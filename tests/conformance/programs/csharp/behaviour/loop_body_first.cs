@@ -1,0 +1,14 @@
+static void run()
+{
+    var n = 5;
+    do
+        @out(n);
+    while (n < 0);
+    n = 0;
+    do
+    {
+        if (++n == 2)
+            continue;
+        @out(n);
+    } while (n < 3);
+}

@@ -1,0 +1,14 @@
+static void run()
+{
+    for (var i = 0; i < 6; i++)
+    {
+        if (i == 1)
+            continue;
+        if (i == 4)
+            break;
+        @out(i);
+    }
+    var n = 3;
+    while (n > 0)
+        @out(n--);
+}

@@ -1,0 +1,5 @@
+var a = source();
+var b = a;
+var c = "fixed";
+sink(b); // flow
+sink(c); // safe

@@ -1,0 +1,15 @@
+<?php
+
+function run()
+{
+    $n = 0;
+    again:
+    out($n++);
+    if ($n < 3) {
+        goto again;
+    }
+    goto end;
+    out('skipped');
+    end:
+    out('end');
+}

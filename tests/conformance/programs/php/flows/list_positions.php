@@ -1,0 +1,9 @@
+<?php
+
+function run($i)
+{
+    $items = ['fixed', source()];
+    sink($items[0]); // safe
+    sink($items[1]); // flow
+    sink($items[$i]); // flow
+}

@@ -1,0 +1,4 @@
+<?php
+
+$entered = source();
+$title = 'fixed';

@@ -1,0 +1,6 @@
+<?php
+
+$a = source();
+sink($a); // flow
+$a = 'fixed';
+sink($a); // safe

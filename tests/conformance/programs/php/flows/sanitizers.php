@@ -1,0 +1,6 @@
+<?php
+
+$a = source();
+$b = clean($a);
+sink($b); // safe
+sink($a); // flow

@@ -1,0 +1,6 @@
+<?php
+
+function out(...$values)
+{
+    echo implode("\n", $values), "\n";
+}
