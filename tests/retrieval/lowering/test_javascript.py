@@ -57,7 +57,7 @@ def test_decorators_and_types_are_kept():
     read = form.functions[1]
     assert (read.annotations, read.result_type) == (("Get", "auth.Only"), "Row")
     assert [each.annotations for each in read.parameters] == [(), ("Param",), ()]
-    assert read.types == {"store": "db.Store"}
+    assert read.types == {"id": "string", "store": "db.Store"}
 
 
 def test_only_a_function_that_uses_this_has_a_receiver():

@@ -149,8 +149,14 @@ def _declare(walker: ScriptWalker, node: Node, target: Node) -> str:
         name = "<pattern>"
         for bound in bindings.names_in(walker, target):
             walker.declare(bound)
-    type_name = walker.type_name(node.child_by_field_name("type"))
-    annotations = walker.annotations(fields(node, "decorator"))
+    written = node.child_by_field_name("type")
+    type_name, annotations = (
+        walker.type_name(written),
+        walker.annotations(fields(node, "decorator")),
+    )
+    if written is not None and annotations and type_name is None:
+        # Nothing checks a primitive type, except a framework that fills the parameter.
+        type_name = walker.dotted(first_child(written))
     return walker.parameter(node, name, type_name, kind, annotations)
 
 
