@@ -20,6 +20,7 @@ from retrieval.parsing.flat_outline import FlatOutline
 from retrieval.parsing.form import FileForm
 from retrieval.parsing.messages import Failed, Product, Reply, Request
 from retrieval.parsing.outline import Outline
+from retrieval.snapshots.commit import StoredSnapshot
 from retrieval.snapshots.snapshot import Snapshot, Unreadable
 
 Progress = Callable[[int, int], None]
@@ -27,7 +28,8 @@ Progress = Callable[[int, int], None]
 
 _REMEMBERED_SOURCE_BYTES = 4 * 2**20
 _REMEMBERED_FORM_BYTES = 6 * 2**20
-_WRITTEN_TOGETHER = 512
+_READ_TOGETHER = 1024
+_WRITTEN_TOGETHER = 1024
 _FACTS = msgspec.msgpack.Decoder(FileFacts)
 _FORM = msgspec.msgpack.Decoder(FileForm | None)
 
@@ -193,7 +195,10 @@ class Files:
         return parsed
 
     def _requests(self, by_key: Mapping[str, list[str]]) -> Iterator[tuple[str, Request]]:
-        for key, paths in by_key.items():
+        firsts = [paths[0] for paths in by_key.values()]
+        for done, (key, paths) in enumerate(by_key.items()):
+            if done % _READ_TOGETHER == 0 and isinstance(self.snapshot, StoredSnapshot):
+                self.snapshot.preload(firsts[done : done + _READ_TOGETHER])
             content = self._content(paths[0])
             if isinstance(content, Failed):
                 self._fail(paths, content)
@@ -226,15 +231,16 @@ class Files:
     def _content(self, path: str) -> bytes | Failed:
         """What the parser reads."""
         limit = self._store.limits.file_bytes
-        too_large = Failed(f"it is larger than the {limit / 2**20:g} MiB that are parsed")
         try:
             # The limit is on the text, which UTF-32 can make four times as long on disk.
             if self.snapshot.size(path) > 4 * limit + 4:
-                return too_large
-            content = decode(self.snapshot.read(path)).utf8
+                return _too_large(limit)
+            content = self.snapshot.read(path)
         except Unreadable as error:
             return Failed(f"its content cannot be read ({error})", "set-up")
-        return too_large if len(content) > limit else content
+        if not content.isascii() or b"\0" in content:
+            content = decode(content).utf8
+        return _too_large(limit) if len(content) > limit else content
 
     def _find_language(self, path: str) -> Language | None:
         if not self.exists(path):
@@ -246,3 +252,7 @@ class Files:
 
     def _key(self, path: str, language: Language) -> str:
         return f"{self.snapshot.entries[path].blob} {language.grammar.removeprefix('tree_sitter_')}"
+
+
+def _too_large(limit: int) -> Failed:
+    return Failed(f"it is larger than the {limit / 2**20:g} MiB that are parsed")

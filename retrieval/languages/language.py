@@ -59,6 +59,8 @@ class Language:
     """Given the facts and the source, corrects and adds what queries cannot express."""
     takes_over: tuple[str, re.Pattern[bytes]] | None = None
     """It reads those files of the named language in which the pattern is found."""
+    not_names: frozenset[str] | None = None
+    """Set where `a.b.c` is always a path of names, unless a part is one of these keywords."""
     carriage_return_ends_line: bool = True
 
 

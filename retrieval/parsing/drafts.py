@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
+from msgspec import Struct, field
 from tree_sitter import Node
 
 from retrieval.languages.language import Language
@@ -59,39 +61,31 @@ class Margins:
         return self.lines[row], doc
 
 
-class Draft:
+class Draft(Struct, eq=False, gc=False):
+    position: int
+    node: Node
+    name_node: Node
+    name: str
+    qualified: str
+    kind: str
+    parent: "Draft | None"
+    scope: Scope | None
+    row: int
+    """Where it starts."""
+    parameters: list[Parameter] = field(default_factory=list)
+    bases: list[str] = field(default_factory=list)
     body: Node | None = None
     type: str | None = None
     value: Chain = ()
-    value_position = 0
+    value_position: int = 0
     doc: tuple[int, int] | None = None
-
-    def __init__(
-        self,
-        position: int,
-        node: Node,
-        name_node: Node,
-        name: str,
-        kind: str,
-        parent: "Draft | None",
-        scope: Scope | None,
-    ) -> None:
-        self.position = position
-        self.node = node
-        self.name_node = name_node
-        self.name = self.qualified = name
-        self.kind = kind
-        self.parent = parent
-        self.scope = scope
-        self.parameters: list[Parameter] = []
-        self.bases: list[str] = []
 
     def place(self, owner_type: str | None) -> bool:
         """Settles its qualified name and its kind. False if it belongs nowhere."""
         if not self.name.isidentifier():
             self._split_name()
         if owner_type is not None:
-            self.qualified = ".".join((*name_parts(owner_type.lstrip("(")), self.name))
+            self.qualified = ".".join((*_owner_parts(owner_type), self.name))
         holder = self.parent
         if self.kind == "field" and self.scope is not None:
             while holder is not None and holder.kind not in TYPE_KINDS:
@@ -109,22 +103,24 @@ class Draft:
     def finish(self, margins: Margins) -> Definition:
         source, lines = margins.source, margins.lines
         outer_start, end = self.node.byte_range
-        outer_row, column = self.node.start_point
         start = margins.after_decorators(outer_start)
-        row = outer_row + source.count(b"\n", outer_start, start)
-        end_row = last_row(self.node)
+        if start > outer_start:
+            row, lead_start = self.row + source.count(b"\n", outer_start, start), start
+        else:
+            # Words such as `export` or `static` can lie before the node, on its line.
+            row, lead_start = self.row, source.rfind(b"\n", max(0, start - _LONGEST_LEAD), start)
+            lead_start = lead_start + 1 if lead_start >= 0 else max(0, start - _LONGEST_LEAD)
+        end_row = row if source.find(b"\n", start, end - 1) < 0 else last_row(self.node)
         signature_end = self._signature_end(source, start, end)
-        signature_rows = source[start:signature_end].rstrip().count(b"\n")
-        # Words such as `export` or `static` can lie before the node, on its line.
-        lead_start = start if start > outer_start else start - min(column, _LONGEST_LEAD)
-        lead = source[lead_start : self.name_node.start_byte].decode(errors="replace")
-        shares_line = self.parent is not None and self.parent.node.start_point[0] == outer_row
-        first_line, comment = (lines[row], None) if shares_line else margins.above(outer_row)
+        signature_rows = source[start:signature_end].rstrip().count(b"\n") if end_row > row else 0
+        lead = source[lead_start : self.name_node.start_byte].decode("utf-8", "replace")
+        shares_line = self.parent is not None and self.parent.row == self.row
+        first_line, comment = (lines[row], None) if shares_line else margins.above(self.row)
         return Definition(
             self.name,
             self.qualified,
             self.kind,
-            Span(start, end, lines[row], lines[max(row, end_row)]),
+            Span(start, end, lines[row], lines[end_row if end_row > row else row]),
             first_line,
             lines[row + signature_rows],
             one_line(source, start, signature_end),
@@ -148,19 +144,23 @@ class Draft:
 
     def _signature_end(self, source: bytes, start: int, end: int) -> int:
         if self.body is not None:
+            body_start = self.body.start_byte
+            if source.startswith(b"{", body_start):
+                return body_start if body_start > start else start
             # Comments before the body's first statement are no part of the signature.
-            before = (
-                self.body.prev_sibling
-                if not source.startswith(b"{", self.body.start_byte)
-                else None
-            )
+            before = self.body.prev_sibling
             while before is not None and before.is_extra:
                 before = before.prev_sibling
-            return max(start, before.end_byte if before else self.body.start_byte)
+            return max(start, before.end_byte if before else body_start)
         if self.kind in CALLABLE_KINDS and self.kind != "macro":
             return end
         line_end = source.find(b"\n", max(start, self.name_node.start_byte), end)
         return end if line_end < 0 else line_end
+
+
+@lru_cache(maxsize=256)
+def _owner_parts(written: str) -> Chain:
+    return name_parts(written.lstrip("("))
 
 
 def last_row(node: Node) -> int:

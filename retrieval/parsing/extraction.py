@@ -23,16 +23,18 @@ does a `@key` capture. `(#set! never-local)` lifts a definition out of any funct
 Of patterns that define the same name, the outermost wins, then the earliest in the queries.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from operator import itemgetter
 
+import tree_sitter
 from msgspec import Struct
 from tree_sitter import Node, Query, QueryCursor
 
 from retrieval.languages.language import Language
-from retrieval.parsing.chains import ChainReader, name_parts
+from retrieval.parsing.chains import ChainReader, name_parts, numbered_shapes
 from retrieval.parsing.drafts import Draft, Margins
 from retrieval.parsing.facts import (
     CALLABLE_KINDS,
@@ -56,6 +58,7 @@ from retrieval.parsing.span import Span
 Captures = dict[str, list[Node]]
 
 _MOST_SEARCHED = 300
+_COMMENT_START = re.compile(rb"[/#]")
 _NOT_NAMES = frozenset({CALLED, ELEMENT, LITERAL, UNKNOWN})
 
 
@@ -68,30 +71,34 @@ class _Pattern:
     step: str | None
     is_never_local: bool
     is_member: bool
+    handler: "_Handler | None"
+    """For what must be read in order, within the definitions around it."""
 
 
 class FactQuery:
-    def __init__(self, language: Language, query: Query) -> None:
+    def __init__(self, language: Language, grammar: tree_sitter.Language, text: str) -> None:
         self.language = language
-        self.query = query
+        self.query = Query(grammar, text)
+        self.cursor = QueryCursor(self.query)
+        self.shapes = numbered_shapes(language, grammar)
         self.patterns: dict[int, _Pattern] = {}
 
     def learn(self, index: int, captures: Captures) -> _Pattern:
-        """Finds out what a pattern is for, from its first match."""
+        """Finds out what a pattern is for, from a match."""
         capture = next(name for name in captures if name.partition(".")[0] in _ROLES)
         role, _, kind = capture.partition(".")
         settings = self.query.pattern_settings(index)
         name, step = settings.get("name"), settings.get("step")
-        pattern = _Pattern(
-            capture, role, kind, name, step, "never-local" in settings, "member" in settings
-        )
+        flags = ("never-local" in settings, "member" in settings)
+        pattern = _Pattern(capture, role, kind, name, step, *flags, _HANDLERS.get(role))
         self.patterns[index] = pattern
         return pattern
 
 
 def extract_facts(root: Node, source: bytes, lines: Sequence[int], query: FactQuery) -> FileFacts:
     """`lines` gives the line number of each of the tree's rows."""
-    return _Extraction(source, lines, query.language).run(root, query)
+    # A list is quicker to look into than a range.
+    return _Extraction(source, list(lines[: root.end_point[0] + 2]), query).run(root, query)
 
 
 class _Frame(Struct, gc=False):
@@ -107,11 +114,12 @@ class _Frame(Struct, gc=False):
 
 
 class _Extraction:
-    def __init__(self, source: bytes, lines: Sequence[int], language: Language) -> None:
+    def __init__(self, source: bytes, lines: list[int], query: FactQuery) -> None:
+        language = query.language
         self._source = source
         self._lines = lines
         self._language = language
-        self._reader = ChainReader(source, language.shapes)
+        self._reader = ChainReader(source, query.shapes, language.not_names)
         self._margins = Margins(source, lines, language)
         self._frames = [_Frame(len(source) + 1, None, None)]
         self._declarator = language.declarator
@@ -128,28 +136,32 @@ class _Extraction:
     def run(self, root: Node, query: FactQuery) -> FileFacts:
         nested = []
         patterns, comments = query.patterns, self._margins.comments
-        for index, captures in QueryCursor(query.query).matches(root):
+        for index, captures in query.cursor.matches(root):
             pattern = patterns.get(index) or query.learn(index, captures)
-            node = captures[pattern.capture][0]
-            role = pattern.role
-            if role == "call" or role == "construct":
-                self._call(node, captures, role == "construct")
-            elif role == "comment":
+            try:
+                node = captures[pattern.capture][0]
+            except KeyError:
+                # The alternatives of one pattern may have different leading captures.
+                pattern = query.learn(index, captures)
+                node = captures[pattern.capture][0]
+            if (handler := pattern.handler) is not None:
+                start = node.start_byte
+                # One number sorts faster than a tuple: by start, the longest first, then pattern.
+                order = (((start << 32) - node.end_byte) << 10) + index
+                nested.append((order, start, handler, node, pattern, captures))
+            elif pattern.role == "comment":
                 row, column = node.end_point
                 comments[row if column else row - 1] = node
-            elif role == "decorator":
+            elif pattern.role == "decorator":
                 self._margins.add_decorator(node)
             else:
-                start, end = node.byte_range
-                # One number sorts faster than a tuple: by start, the longest first, then pattern.
-                order = (((start << 32) - end) << 10) + index
-                nested.append((order, start, node, pattern, captures))
+                self._call(node, captures, pattern.role == "construct")
         nested.sort(key=itemgetter(0))
         frames = self._frames
-        for _, start, node, pattern, captures in nested:
+        for _, start, handler, node, pattern, captures in nested:
             while frames[-1].end <= start:
                 frames.pop()
-            _HANDLERS[pattern.role](self, node, pattern, captures)
+            handler(self, node, pattern, captures)
         return FileFacts(
             self._language.name,
             tuple([draft.finish(self._margins) for draft in self._drafts]),
@@ -161,17 +173,20 @@ class _Extraction:
         )
 
     def _call(self, node: Node, captures: Captures, constructs: bool) -> None:
-        chain = self._reader.chain(node)
-        if len(chain) < 2 or chain[-1] != CALLED or chain[-2] in _NOT_NAMES:
+        chain = self._reader.callee(node)
+        if chain[-1] in _NOT_NAMES:
             return
         count = None
         if "arguments" in captures:
-            count = 0
-            for argument in captures["arguments"][0].named_children:
-                count += not argument.is_extra
-        start, end = node.byte_range
-        span = Span(start, end, self._lines[node.start_point[0]], self._lines[node.end_point[0]])
-        self._calls.append(CallFact(chain[-2], chain[:-2], span, count, constructs))
+            count = self._count(captures["arguments"][0])
+        self._calls.append(CallFact(chain[-1], chain[:-1], self._span(node), count, constructs))
+
+    def _count(self, arguments: Node) -> int:
+        """Comments are children too, but listing the children to find them is costly."""
+        count = arguments.named_child_count
+        if count and _COMMENT_START.search(self._source, arguments.start_byte, arguments.end_byte):
+            return sum(not argument.is_extra for argument in arguments.named_children)
+        return count
 
     def _definition(self, node: Node, pattern: _Pattern, captures: Captures) -> None:
         named = self._claim(pattern.kind, captures["name"][0] if "name" in captures else node)
@@ -188,8 +203,9 @@ class _Extraction:
             self._bindings.append(Binding(name, node.end_byte, frame.scope, declared, value))
             return
         scope = (0, 0) if pattern.is_member and frame.scope is not None else frame.scope
-        draft = Draft(len(self._drafts), node, name_node, name, kind, frame.draft, scope)
-        if not draft.place(self._text(captures, "owner")):
+        position, row = len(self._drafts), node.start_point[0]
+        draft = Draft(position, node, name_node, name, name, kind, frame.draft, scope, row)
+        if not draft.place(self._text(captures, "owner") if "owner" in captures else None):
             return
         if draft.kind == "field" and frame.scope is not None:
             # A field is often assigned many times over, and only a new value tells anything.
@@ -205,7 +221,7 @@ class _Extraction:
         scope = node.byte_range
         if draft.kind in CALLABLE_KINDS or draft.kind == "property":
             self._frames.append(_Frame(scope[1], draft, scope, draft))
-            if receiver := self._text(captures, "receiver"):
+            if "receiver" in captures and (receiver := self._text(captures, "receiver")):
                 owner = self._text(captures, "owner")
                 self._bindings.append(Binding(receiver, scope[0], scope, owner))
         elif draft.kind == "type" and draft.body is None:
@@ -282,14 +298,18 @@ class _Extraction:
                 function.value, function.value_position = chain, node.start_byte
 
     def _import(self, node: Node, pattern: _Pattern, captures: Captures) -> None:
-        bound = captures.get("alias") or captures.get("name")
-        if bound and self._claim("import", bound[0]) is None:
-            return
+        name = self._text(captures, "name")
+        alias = self._text(captures, "alias") if "alias" in captures else None
+        if bound := captures.get("alias") or captures.get("name"):
+            place = bound[0].byte_range
+            if place in self._named or not (alias or name):
+                return
+            self._named.add(place)
         module = (self._text(captures, "module") or "").strip("\"'`")
-        name = pattern.name or self._text(captures, "name")
-        alias, exported = self._text(captures, "alias"), pattern.role == "reexport"
-        scope = self._frames[-1].scope
-        self._imports.append(Import(module, name, alias, self._span(node), scope, exported))
+        scope, exported = self._frames[-1].scope, pattern.role == "reexport"
+        self._imports.append(
+            Import(module, pattern.name or name, alias, self._span(node), scope, exported)
+        )
 
     def _export(self, node: Node, pattern: _Pattern, captures: Captures) -> None:
         value = self._reader.chain(node)
@@ -301,7 +321,7 @@ class _Extraction:
 
     def _claim(self, kind: str, name: Node) -> tuple[str, Node, str] | None:
         """The true kind, and the name's node and text, unless an earlier pattern has taken it."""
-        if self._declarator is not None and kind != "import":
+        if self._declarator is not None:
             found = self._declarator(kind, name)
             if found is None:
                 return None
@@ -328,11 +348,13 @@ class _Extraction:
         return (*chain, step) if step else chain
 
     def _span(self, node: Node) -> Span:
-        start, end = node.byte_range
-        return Span(start, end, self._lines[node.start_point[0]], self._lines[node.end_point[0]])
+        lines = self._lines
+        first_line, last_line = lines[node.start_point[0]], lines[node.end_point[0]]
+        return Span(node.start_byte, node.end_byte, first_line, last_line)
 
 
-_HANDLERS: dict[str, Callable[[_Extraction, Node, _Pattern, Captures], None]] = {
+_Handler = Callable[[_Extraction, Node, _Pattern, Captures], None]
+_HANDLERS: dict[str, _Handler] = {
     "definition": _Extraction._definition,
     "local": _Extraction._local,
     "assigned": _Extraction._assigned,

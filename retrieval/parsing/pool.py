@@ -23,10 +23,10 @@ Label = TypeVar("Label")
 _PATIENCE = 12
 _LEAST_WAIT_SECONDS = 60.0
 # Starting a parser costs about as much as parsing this many files.
-_FILES_PER_PARSER = 12
-_QUEUED_PER_PARSER = 6
-_BATCH_FILES = 32
-_BATCH_BYTES = 96 * 1024
+_FILES_PER_PARSER = 60
+_QUEUED_PER_PARSER = 4
+_BATCH_FILES = 128
+_BATCH_BYTES = 192 * 1024
 _REPLIES = msgspec.msgpack.Decoder(list[Reply])
 
 

@@ -54,7 +54,7 @@ def _parser(language: Language) -> tree_sitter.Parser:
 def _query(language: Language) -> FactQuery:
     folder = Path(registry.__file__).parent
     text = "\n".join((folder / name).read_text() for name in language.queries)
-    return FactQuery(language, tree_sitter.Query(_grammar(language), text))
+    return FactQuery(language, _grammar(language), text)
 
 
 def _readable(source: bytes, language: Language) -> tuple[bytes, Sequence[int]]:

@@ -1,6 +1,6 @@
 """Snapshots whose content is in a repository's object store, above all a commit's."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from retrieval.snapshots.git import GitRepository
 from retrieval.snapshots.snapshot import Entry, Mode, Unreadable
@@ -18,6 +18,10 @@ class StoredSnapshot:
 
     def read(self, path: str) -> bytes:
         return self._blobs.read(self._blob(path))
+
+    def preload(self, paths: Iterable[str]) -> None:
+        """Reads these together, which makes asking for each of them cheap."""
+        self._blobs.preload({self.entries[path].blob for path in paths})
 
     def _blob(self, path: str) -> str:
         entry = self.entries[path]

@@ -16,6 +16,7 @@ LANGUAGES = (
         queries=("go/facts.scm",),
         visibility=_visibility,
         carriage_return_ends_line=False,
+        not_names=frozenset(),
         shapes={
             "identifier": Shape("name"),
             "selector_expression": Shape("member", "operand", "field"),

@@ -13,6 +13,7 @@ LANGUAGES = (
         visibility=visibility_by_keyword(
             "package", public="public", protected="protected", private="private"
         ),
+        not_names=frozenset({"class", "super"}),
         shapes={
             "identifier": Shape("name"),
             "type_identifier": Shape("name"),

@@ -24,6 +24,7 @@ SHAPES = {
     "array": Shape("literal"),
     "regex": Shape("literal"),
 }
+NOT_NAMES = frozenset({"import", "new"})
 
 _by_keyword = visibility_by_keyword("public", private="private", protected="protected")
 
@@ -46,6 +47,7 @@ LANGUAGES = (
             "javascript/jsx.scm",
         ),
         visibility=visibility,
+        not_names=NOT_NAMES,
         shapes=SHAPES,
     ),
 )

@@ -16,6 +16,7 @@ LANGUAGES = (
         grammar="tree_sitter_python.language",
         queries=("python/facts.scm",),
         visibility=_visibility,
+        not_names=frozenset(),
         shapes={
             "identifier": Shape("name"),
             "attribute": Shape("member", "object", "attribute"),

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from retrieval.languages.javascript import SHAPES, visibility
+from retrieval.languages.javascript import NOT_NAMES, SHAPES, visibility
 from retrieval.languages.language import Language, Shape
 
 _TYPESCRIPT = Language(
@@ -14,6 +14,7 @@ _TYPESCRIPT = Language(
     grammar="tree_sitter_typescript.language_typescript",
     queries=("javascript/modules.scm", "typescript/facts.scm", "javascript/facts.scm"),
     visibility=visibility,
+    not_names=NOT_NAMES,
     shapes={
         **SHAPES,
         "as_expression": Shape("cast", 1),

@@ -1,5 +1,6 @@
 import pytest
 
+from retrieval.index.store import IndexStore
 from tests.support.indexing import callees, callers, index_of, kinds, label, target
 
 RUN = "export function run() {}"
@@ -181,3 +182,16 @@ def test_flow_annotations_are_read():
 def test_an_objects_method_does_not_hide_a_function(path):
     code = "function set() {}; function f() { return [{ set() { set(); } }, { set: () => set() }] }"
     assert callees(index_of({path: code}), path, "set") == [f"{path}:set"] * 2
+
+
+def test_each_way_to_set_module_exports_is_read_whatever_came_before(tmp_path):
+    files = {
+        "a.js": "module.exports = function () {}",
+        "b.js": "function run() {}\nmodule.exports = run",
+        "c.js": "module.exports = class {}",
+    }
+    with IndexStore(tmp_path) as store:
+        index = index_of(files, store)
+        assert index.load_all().failed == 0
+        assert [export.value for export in index.facts("b.js").exports] == [("run",)]
+        assert kinds(index, "c.js") == [("class", "default")]
