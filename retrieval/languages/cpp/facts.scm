@@ -10,7 +10,9 @@
 (namespace_definition name: (_ (namespace_identifier) @name) body: (_) @body) @definition.namespace
 (namespace_definition name: (_ (nested_namespace_specifier (namespace_identifier) @name)) body: (_) @body) @definition.namespace
 
-(function_definition type: (_)? @type declarator: (_) @name body: (_)? @body) @definition.function
+; A function seems nested only where an `#if` has hidden a closing brace.
+((function_definition type: (_)? @type declarator: (_) @name body: (_)? @body) @definition.function
+  (#set! never-local))
 (preproc_function_def name: (_) @name) @definition.macro
 (preproc_def name: (_) @name value: (_)) @definition.macro
 (preproc_params (identifier) @parameter)

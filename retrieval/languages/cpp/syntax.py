@@ -61,9 +61,13 @@ def refine(facts: FileFacts, source: bytes) -> FileFacts:
 def _with_role(definition: Definition, definitions: Sequence[Definition]) -> Definition:
     if definition.bases:
         return replace(definition, bases=tuple(b.replace("::", ".") for b in definition.bases))
-    if definition.type is None and definition.kind in ("function", "method", "prototype"):
-        if definition.owner.rpartition(".")[2] == definition.name:
-            return replace(definition, kind="constructor")
+    has_no_result = definition.type is None and definition.kind in (
+        "function",
+        "method",
+        "prototype",
+    )
+    if has_no_result and definition.owner.rpartition(".")[2] == definition.name:
+        return replace(definition, kind="constructor")
     around = "" if definition.parent is None else definitions[definition.parent].qualified
     if definition.kind == "function" and definition.owner != around:
         return replace(definition, kind="method")

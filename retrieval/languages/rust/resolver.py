@@ -101,9 +101,9 @@ class LanguageResolver(Resolver):
         """A wrapper is taken for what it holds, so its own methods give the same value."""
         if isinstance(holder, Instance) and name in _SAME_VALUE:
             return self.names.member(holder.type, name) or (External(CALLED, (holder,)),)
-        if isinstance(holder, Target) and holder.definition.kind in TYPE_KINDS:
-            if name in ("default", "from", "try_from"):
-                return self.names.member(holder, name) or (External(CALLED, (Instance(holder),)),)
+        makes_one = name in ("default", "from", "try_from")
+        if makes_one and isinstance(holder, Target) and holder.definition.kind in TYPE_KINDS:
+            return self.names.member(holder, name) or (External(CALLED, (Instance(holder),)),)
         return ()
 
     def complete(self, path: str, found: Meanings) -> Meanings:

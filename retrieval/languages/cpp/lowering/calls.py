@@ -24,9 +24,11 @@ def _call(walker: CppWalker, node: Node) -> str:
     items = children(listed)
     if callee.type == "primitive_type" and len(items) == 1:
         return walker.convert(node, walker.value(items[0]), walker.shape(callee))
-    if callee.type in ("qualified_identifier", "template_function"):
-        if result := _built_in(walker, node, callee, items) or _of_base(walker, node, callee):
-            return result
+    is_path = callee.type in ("qualified_identifier", "template_function")
+    if is_path and (
+        result := _built_in(walker, node, callee, items) or _of_base(walker, node, callee)
+    ):
+        return result
     if callee.type == "field_expression" and (result := _of_library_type(walker, node, callee)):
         return result
     if any(map(expanded, items)):

@@ -123,10 +123,23 @@ def _field(walker: CppWalker, node: Node) -> None:
 
 @rules.statement("function_definition")
 def _function(walker: CppWalker, node: Node) -> None:
-    if walker.function.outer and not walker.scope.holder:
-        # Functions do not nest: this is a macro with a block, or follows a hidden brace.
+    scope = walker.scope
+    while scope.outer and not scope.holder:
+        scope = scope.outer
+    has_parameters = walker.declared(field(node, "declarator"), Shape()).parameters is not None
+    is_else = walker.source.startswith(b"else", node.start_byte)
+    if scope is not walker.scope and (is_else or not has_parameters):
+        # What C knows: a macro with a block, or an `else` that is cut off from its `if`.
         C_RULES.statement["function_definition"](walker, node)
         return
+    # Functions do not nest, so this one follows a closing brace that an `#if` has hidden.
+    with walker.within(
+        walker.file_scope if scope.holder != GLOBALS and scope is not walker.scope else scope
+    ):
+        _define(walker, node)
+
+
+def _define(walker: CppWalker, node: Node) -> None:
     body = node.child_by_field_name("body") or child_of_type(node, "try_statement")
     result = node.child_by_field_name("type")
     declared = walker.declared(field(node, "declarator"), walker.shape(result))

@@ -129,9 +129,9 @@ def _assignment(walker: CppWalker, node: Node) -> str:
     else:
         value = C_RULES.value["assignment_expression"](walker, node)
     variable = walker.scope.find(walker.text(left)) if left.type == "identifier" else None
-    if isinstance(variable, str):
-        if referred := walker.references.get((walker.function.position, variable)):
-            walker.code.store(node, referred, Field(POINTEE), value)
+    key = (walker.function.position, variable)
+    if referred := walker.references.get(key):
+        walker.code.store(node, referred, Field(POINTEE), value)
     return value
 
 

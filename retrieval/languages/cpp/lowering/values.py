@@ -55,9 +55,9 @@ def _made(walker: CppWalker, node: Node, shape: Shape, given: Node | None) -> st
     info = walker.classes.get(shape.name or "")
     is_designated = any(item.type == "initializer_pair" for item in items)
     is_aggregate = shape.is_aggregate and not (info and info.has_constructor)
-    if given is not None and has_braces and items:
-        if is_aggregate or is_designated or shape.name is None:
-            return initial_value(walker, given, shape)
+    is_as_in_c = is_aggregate or is_designated or shape.name is None
+    if given is not None and has_braces and items and is_as_in_c:
+        return initial_value(walker, given, shape)
     if is_aggregate and not items:
         return _with_defaults(walker, node, shape)
     if shape.name is None:

@@ -44,7 +44,7 @@ class CppWalker(CWalker):
         """Those that the file defines, by their own names."""
         self.owner: str | None = None
         """The class whose method is being written."""
-        self.references: dict[tuple[int, str], str] = {}
+        self.references: dict[tuple[int, Place | None], str] = {}
         """For a reference parameter of a function, the variable that keeps the caller's value."""
 
     def path(self, node: Node) -> list[str]:
@@ -67,9 +67,9 @@ class CppWalker(CWalker):
             return found or self.lookup(name)
         known = self.classes.get(self.owner)
         is_member = known is not None and name in known.members
-        if is_member or (found is None and _FIELD_NAME.fullmatch(name)):
-            if isinstance(this := self.scope.find(THIS), str):
-                return Member(this, Field(name))
+        looks_like_one = found is None and _FIELD_NAME.fullmatch(name)
+        if (is_member or looks_like_one) and isinstance(this := self.scope.find(THIS), str):
+            return Member(this, Field(name))
         return found or self.lookup(name)
 
     def value_of_this(self, node: Node) -> str:

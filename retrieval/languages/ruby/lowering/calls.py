@@ -5,7 +5,7 @@ from tree_sitter import Node
 from retrieval.languages.ruby.lowering.choices import type_name
 from retrieval.languages.ruby.lowering.definitions import attribute_reader, closure
 from retrieval.languages.ruby.lowering.expressions import pair_value
-from retrieval.languages.ruby.lowering.loops import inlined
+from retrieval.languages.ruby.lowering.loops import inlined, once
 from retrieval.languages.ruby.lowering.walker import BLOCK, SELF, RubyWalker
 from retrieval.parsing.form import GLOBALS, Argument, Field
 from retrieval.parsing.lowering import control, operators
@@ -19,6 +19,8 @@ _CONVERSIONS = {"to_i": "Integer", "to_f": "Float"}
 _SAME_VALUE = ("freeze", "to_s", "to_str", "to_sym", "presence", "itself")
 _TYPE_TESTS = ("is_a?", "kind_of?", "instance_of?")
 _ROUTES = ("get", "post", "put", "patch", "delete")
+# With a block, their `open` passes it what it would otherwise return.
+_RESOURCES = ("File", "IO", "CSV", "URI", "Zip::File", "PG::Connection", "SQLite3::Database")
 # These take a statement and its values either as arguments or as one array.
 _FLATTENING = ("where", "having", "find_by_sql", "count_by_sql", "update_all", "exists?")
 
@@ -37,6 +39,10 @@ def _call(walker: RubyWalker, node: Node) -> str:
     name, block = walker.text(method) if method else "call", node.child_by_field_name("block")
     if block and (looped := inlined(walker, node, name, block)):
         return looped
+    if block and receiver and name == "open" and walker.text(receiver) in _RESOURCES:
+        arguments = [each for item in _listed(node) for each in _argument(walker, item)]
+        opened = walker.code.call(node, Member(walker.value(receiver), Field(name)), arguments)
+        return once(walker, node, name, opened, block)
     if method and method.type == "super":
         return _super(walker, node)
     if receiver is None:
@@ -61,9 +67,9 @@ def _on_value(walker: RubyWalker, node: Node, name: str, value: str) -> str:
     if name in _TYPE_TESTS and len(listed) == 1:
         test = control.is_instance(walker, node, value, type_name(walker, listed[0]))
         return control.truth(walker, node, test)
-    if name in ("include?", "key?", "has_key?", "member?") and len(listed) == 1:
-        if name != "include?" or not operators.is_text(walker, listed[0]):
-            return code.operator(node, "in", walker.value(listed[0]), value)
+    is_membership = name in ("include?", "key?", "has_key?", "member?") and len(listed) == 1
+    if is_membership and not (name == "include?" and operators.is_text(walker, listed[0])):
+        return code.operator(node, "in", walker.value(listed[0]), value)
     arguments = _arguments(walker, node, name)
     is_closure = name == "call" and _may_be_closure(walker, node) and name not in walker.methods
     return code.call(node, value if is_closure else Member(value, Field(name)), arguments)

@@ -33,7 +33,7 @@ def inlined(walker: RubyWalker, node: Node, name: str, block: Node) -> str | Non
     if receiver is None:
         return _endless(walker, node, block) if name == "loop" else None
     if name in _ONCE:
-        return _once(walker, node, name, walker.value(receiver), block)
+        return once(walker, node, name, walker.value(receiver), block)
     return _loop(walker, node, name, receiver, block) if name in _EACH + _MAPPING else None
 
 
@@ -148,7 +148,8 @@ def _endless(walker: RubyWalker, node: Node, block: Node) -> str:
     return result
 
 
-def _once(walker: RubyWalker, node: Node, name: str, receiver: str, block: Node) -> str:
+def once(walker: RubyWalker, node: Node, name: str, receiver: str, block: Node) -> str:
+    """Runs a block on one value."""
     code, after = walker.code, Label()
     result = code.constant(node, None)
     with walker.round(node, result) as this_round, region(walker, JumpTarget((), after, after)):

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from retrieval.languages.rust.lowering.patterns import bind
-from retrieval.languages.rust.lowering.walker import EXTRACTORS, RustWalker, type_arguments
+from retrieval.languages.rust.lowering.walker import EXTRACTORS, SCALARS, RustWalker, type_arguments
 from retrieval.parsing.form import Field
 from retrieval.parsing.lowering import jumps
 from retrieval.parsing.lowering.builder import Member
@@ -160,9 +160,22 @@ def _parameter(walker: RustWalker, node: Node) -> None:
     walker.shaped(variable, walker.shape(written))
     if pattern.type != "identifier":
         bind(walker, variable, pattern)
+        _with_numbers(walker, pattern, written)
     elif written and walker.text(written) == "&mut String":
         kept = walker.borrowed_texts[walker.function.position, variable] = walker.code.temporary()
         walker.code.assign(node, kept, variable)
+
+
+def _with_numbers(walker: RustWalker, pattern: Node, written: Node | None) -> None:
+    """In `Path((id, name)): Path<(u32, String)>`, `id` is a number."""
+    types, inner = type_arguments(written) if written else [], children(pattern)
+    if not types or not inner or (types[0].type, inner[-1].type) != ("tuple_type", "tuple_pattern"):
+        return
+    for name, part in zip(inner[-1].children, types[0].children, strict=False):
+        shape = walker.shape(part)
+        if name.type == "identifier" and (shape.kind in SCALARS or shape.name):
+            place = walker.lookup(walker.text(name))
+            walker.code.write(name, place, walker.convert(name, walker.read(name, place), shape))
 
 
 def _markers(walker: RustWalker, written: Node | None) -> tuple[str, ...]:

@@ -17,7 +17,8 @@ EXTRACTORS = frozenset({"Data", "Extension", "Form", "Json", "Path", "Query", "S
 """Web frameworks' wrappers, each of which is taken for what it holds."""
 
 _WRAPPERS = EXTRACTORS | {
-    "Arc", "Box", "Cow", "Mutex", "MutexGuard", "Option", "Pin", "Rc", "RefCell", "Result", "RwLock",
+    "Arc", "Box", "Cow", "Mutex", "MutexGuard", "Option", "Pin", "Rc", "RefCell", "Result",
+    "RwLock",
 }  # fmt: skip
 _INNER_TYPES = {
     "reference_type": "type",
