@@ -193,7 +193,7 @@ class Frame:
             else:
                 positional.extend(value.entries.values())
         base = self[step.base]
-        if step.name is None:
+        if step.name is None or isinstance(base, Closure):
             return self.machine.call(base, positional, keywords)
         owner, receiver = (base.owner, base.instance) if isinstance(base, View) else (base, base)
         return self.machine.call(
