@@ -41,8 +41,11 @@ def parameterise_query(flow: Flow, index: Index) -> Candidate:
     path, span = flow.sink
     if not flow.sink_name.endswith(".execute"):
         raise Declined("only `execute` takes one statement with one set of values")
-    if not flow.sink_name.startswith("sqlite3.") and not _imports_sqlite(flow, index):
-        raise Declined("the database driver, and so its placeholder, is not known")
+    is_untyped = flow.sink_name.startswith("*.")
+    if not (_imports_sqlite(flow, index) if is_untyped else flow.sink_name.startswith("sqlite3.")):
+        raise Declined(
+            "the template knows only sqlite3's placeholders, and this may be another driver"
+        )
     syntax = Syntax.of(path, index)
     arguments = _arguments(syntax, span)
     if not 1 <= len(arguments) <= 2 or any("splat" in a.type or a.child("name") for a in arguments):
