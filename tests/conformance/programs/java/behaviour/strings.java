@@ -1,0 +1,7 @@
+static void run() {
+    String a = "a", b = "b";
+    String text = "<" + a + '|' + b + ">";
+    out(text);
+    text += "!";
+    out(text);
+}

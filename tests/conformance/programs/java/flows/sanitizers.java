@@ -1,0 +1,8 @@
+class Program {
+    void run() {
+        String a = source();
+        String b = clean(a);
+        sink(b); // safe
+        sink(a); // flow
+    }
+}
