@@ -1,13 +1,12 @@
 """PHP's calls, and the constructs that are lowered as calls: echo, print, include and exit."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
 from tree_sitter import Node
 
 from retrieval.languages.php.lowering import definitions, expressions
-from retrieval.languages.php.lowering.walker import NAMES, THIS, PhpWalker
+from retrieval.languages.php.lowering.walker import NAMES, SUPERGLOBALS, THIS, PhpWalker
 from retrieval.parsing.form import GLOBALS, Argument, Field
 from retrieval.parsing.lowering import control
 from retrieval.parsing.lowering.builder import Member, Place
@@ -26,7 +25,6 @@ _FILLED_ARGUMENT = {
 """Built-in functions that make a new array in the variable at this position."""
 _CALLBACK_ARGUMENT = {"array_map": 0, "call_user_func": 0, "array_filter": 1}
 """Built-in functions that may be given another function's name as text."""
-_DELIMITED = re.compile(r"([/#~@!%])(.*)\1[iuD]*")
 _INCLUDES = tuple(
     f"{word}{once}_expression" for word in ("include", "require") for once in ("", "_once")
 )
@@ -75,6 +73,11 @@ def _language_construct(
     if name == "isset":
         tests = [control.holds(walker, e, partial(_is_set, walker, e)) for e in operands]
         return control.truth(walker, node, control.all_of(walker, node, tests))
+    if name == "extract" and (walker.body.outer or walker.text(first) in SUPERGLOBALS):
+        extracted = walker.function.new_variable("<extracted>")
+        code.assign(node, extracted, walker.value(first))
+        walker.body.extracted = extracted
+        return code.unknown(node)
     if name == "empty":
         return code.operator(node, "not", walker.value(first))
     if name == "settype" and len(operands) == 2:
@@ -139,8 +142,6 @@ def _call(walker: PhpWalker, node: Node, callee: Place, name: str) -> str:
             arguments.append(Argument(_address(walker, given, copies), span_of(given)))
         elif position == _CALLBACK_ARGUMENT.get(name) and (named := _name_in_text(walker, given)):
             arguments.append(Argument(code.load(given, GLOBALS, Field(named)), span_of(given)))
-        elif (name, position) == ("preg_match", 0) and (bare := _undelimited(walker, given)):
-            arguments.append(Argument(code.constant(given, bare), span_of(given)))
         else:
             label, spread = argument.child_by_field_name("name"), expressions.spread_of(given)
             keyword = f"${walker.text(label)}" if label else None
@@ -161,15 +162,6 @@ def _address(walker: PhpWalker, node: Node, copies: list[tuple[Place, str]]) -> 
         copies.append((place, copy))
         place = copy
     return walker.code.operator(node, "address", place)
-
-
-def _undelimited(walker: PhpWalker, node: Node) -> str | None:
-    """A literal pattern as other languages write it, unless a flag changes what it admits."""
-    is_literal = node.type in ("string", "encapsed_string") and all(
-        each.type in ("string_content", "escape_sequence") for each in children(node)
-    )
-    found = _DELIMITED.fullmatch(walker.text(node)[1:-1]) if is_literal else None
-    return found[2].replace("\\\\", "\\") if found else None
 
 
 def _name_in_text(walker: PhpWalker, node: Node) -> str:

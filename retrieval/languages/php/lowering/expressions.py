@@ -7,7 +7,7 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from retrieval.languages.php.lowering.walker import NAMES, SUPERGLOBALS, THIS, PhpWalker
-from retrieval.parsing.form import GLOBALS, Field, OperatorName, Variable
+from retrieval.parsing.form import GLOBALS, Argument, Field, OperatorName, Variable
 from retrieval.parsing.lowering import containers, control, operators
 from retrieval.parsing.lowering.builder import Label, Member, Place
 from retrieval.parsing.lowering.nodes import (
@@ -17,6 +17,7 @@ from retrieval.parsing.lowering.nodes import (
     field,
     first_child,
     operands_of,
+    span_of,
 )
 from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.walker import Action, Test
@@ -32,7 +33,12 @@ _CASTS = {"integer": "int", "boolean": "bool", "double": "float", "real": "float
 
 @rules.place("variable_name")
 def _variable(walker: PhpWalker, node: Node) -> Place:
-    return walker.variable(walker.text(node))
+    name, extracted = walker.text(node), walker.body.extracted
+    place = walker.variable(name)
+    if extracted and _is_never_set(walker, node, place):
+        walker.code.write(node, place, walker.code.item(node, extracted, name[1:]))
+        walker.body.assigned.add(place)
+    return place
 
 
 @rules.place("dynamic_variable_name")
@@ -203,7 +209,15 @@ def _binary(walker: PhpWalker, node: Node) -> str:
     if operator == "??":
         value = walker.value(field(node, "left"))
         return _unless_null(walker, node, value, partial(walker.value, field(node, "right")))
+    if operator == "+" and any(_is_array(walker, field(node, each)) for each in ("left", "right")):
+        return walker.unknown(node)
     return operators.binary(walker, node, _BINARY)
+
+
+def _is_array(walker: PhpWalker, node: Node) -> bool:
+    if node.type != "variable_name":
+        return node.type == "array_creation_expression"
+    return walker.text(node) in SUPERGLOBALS or walker.place(node) in walker.body.arrays
 
 
 def _joined(walker: PhpWalker, node: Node) -> list[Node]:
@@ -255,6 +269,10 @@ def _cast(walker: PhpWalker, node: Node) -> str:
 
 def converted(walker: PhpWalker, node: Node, value: str, type_: Node) -> str:
     written = walker.text(type_).strip("'\"").lower()
+    if written == "string":
+        return walker.code.call(
+            node, Member(GLOBALS, Field("strval")), [Argument(value, span_of(node))]
+        )
     return walker.code.cast(node, value, _CASTS.get(written, written))
 
 

@@ -38,6 +38,8 @@ class Body:
     assigned: set[Place] = field(default_factory=set)
     arrays: set[Place] = field(default_factory=set)
     """Those that were given an array, which assignment copies."""
+    extracted: str | None = None
+    """The array given to `extract`, whose entries stand for the variables that were never set."""
 
 
 class PhpWalker(Walker):
