@@ -27,15 +27,16 @@ Run = Callable[[Site, Value], Value]
 """Calls a function that may also not be called, and gives its result."""
 
 
-def run_described(frame: Frame, site: Site, callback: Callback, run: Run) -> Value | None:
-    """What the call gives, or None if the spec does not say."""
+def run_described(frame: Frame, site: Site, callback: Callback, result: Value, run: Run) -> Value:
+    """`result` is what the call gives by the rest of its spec."""
     functions = _functions(frame, site, callback)
     others = (each for each in site.values if not any(each is given.value for given in functions))
     operand = next(others, UNKNOWN)
     results = []
+    named = {"": UNKNOWN, "<operand>": operand, "<result>": result}
     for number, (function, span) in enumerate(functions):
         given = [
-            Given(_argument(frame, site, callback, kind, operand), span)
+            Given(named.get(kind) or _argument(frame, site, callback, kind, operand), span)
             for kind in callback.parameters
         ]
         receiver = callback.receiver and _argument(
@@ -55,7 +56,7 @@ def run_described(frame: Frame, site: Site, callback: Callback, run: Run) -> Val
             return operand
         case "element":
             return reading.read(frame, operand, ELEMENT, site.span)
-    return None
+    return result
 
 
 def run_unknown(frame: Frame, site: Site, result: Value, run: Run, passes_data: bool) -> Value:
@@ -94,10 +95,6 @@ def _functions(frame: Frame, site: Site, callback: Callback) -> list[Given]:
 
 def _argument(frame: Frame, site: Site, callback: Callback, kind: str, operand: Value) -> Value:
     match kind:
-        case "":
-            return UNKNOWN
-        case "<operand>":
-            return operand
         case "<element>":
             element = reading.read(frame, operand, ELEMENT, site.span)
             return replace(element, identity=f"{site.name}[]")

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from analyzers.security.engine import callbacks, library, memory, reading
+from analyzers.security.engine import attention, callbacks, library, memory, reading
 from analyzers.security.engine.arguments import Given, Site
 from analyzers.security.engine.catalog import Behaviour
 from analyzers.security.engine.frame import Frame
@@ -38,11 +38,13 @@ _APPLY = Callback(names=("apply",), parameters=("<element>",), gives="results")
 
 def call_member(frame: Frame, site: Site, base: Value, name: str) -> Value:
     frame.ask_type(base)
+    if frame.catalog.functions_are_objects and any(isinstance(each, Code) for each in base.names):
+        return call_value(frame, site, base)
     only_a_name = reading.is_namespace(base)
     member = reading.read(frame, base, name, site.span)
     if not only_a_name:
         site = with_fields(site, receiver=base)
-    if implementations := _implementations(frame, base, name):
+    if implementations := _implementations(frame, site, base, name):
         member = replace(base, names=implementations)
     own = [each for each in member.names if isinstance(each, Code | Class)]
     if own and not _is_getter(frame, member):
@@ -50,14 +52,17 @@ def call_member(frame: Frame, site: Site, base: Value, name: str) -> Value:
         return call_value(
             frame, site if keeps_receiver else with_fields(site, receiver=None), member
         )
+    if generated := _call_generated(frame, site, base, name):
+        return generated
     for full_name in _library_names(frame, base, member, name):
         if full_name in frame.catalog.behaviours:
             return _call_library(frame, site, full_name)
     behaviour = frame.catalog.behaviours.get(f"*.{name}")
     if only_a_name and not (behaviour and _holds_for_modules(frame, behaviour)):
         return call_value(frame, site, member)
-    if behaviour and (fitting := _for_receiver(behaviour, base)):
-        return _call_described(frame, site, fitting)
+    if behaviour:
+        is_known = reading.has_library_type(base) or base.constants is not None
+        return _call_described(frame, site, behaviour.on_another_type() if is_known else behaviour)
     # A field may hold a function that only the caller knows.
     if not base.names or any(isinstance(each, Class) for each in base.names):
         frame.ask_type(member)
@@ -148,19 +153,27 @@ def _holds_for_modules(frame: Frame, behaviour: Behaviour) -> bool:
     return behaviour.is_dangerous or behaviour.name in frame.catalog.own_names
 
 
-def _for_receiver(behaviour: Behaviour, receiver: Value) -> Behaviour | None:
-    """A sink that is matched by its method's name alone needs a receiver of unknown type."""
-    is_typed = any(isinstance(each, Library) and each.typed for each in receiver.names)
-    if behaviour.is_dangerous and (is_typed or receiver.constants is not None):
-        return with_fields(behaviour, sinks=[], misuses=[])
-    return behaviour
-
-
-def _implementations(frame: Frame, base: Value, name: str) -> tuple[Name, ...]:
+def _implementations(frame: Frame, site: Site, base: Value, name: str) -> tuple[Name, ...]:
     owners = [each for each in base.names if isinstance(each, Class) and each.is_instance]
-    if len(owners) != 1:
+    if len(owners) != 1 or not frame.program.classes.is_abstract(owners[0], name):
+        return ()
+    if not attention.is_worth_a_search(frame, site):
         return ()
     return frame.program.classes.implementations(owners[0], name)
+
+
+def _call_generated(frame: Frame, site: Site, base: Value, name: str) -> Value | None:
+    """The methods that a compiler writes: accessors of fields, and those of an enumeration."""
+    for owner in (each for each in base.names if isinstance(each, Class)):
+        if reading.is_enumeration(frame, owner):
+            return UNKNOWN
+        field = frame.program.classes.accessed_field(owner, name)
+        if field and site.positional:
+            memory.store(frame.state, base, field, site.positional[0].value)
+            return base
+        if field:
+            return reading.read(frame, base, field, site.span)
+    return None
 
 
 def _call_by_index(frame: Frame, site: Site, receiver: Value) -> Value | None:
@@ -246,7 +259,7 @@ def _call_described(frame: Frame, site: Site, behaviour: Behaviour) -> Value:
     callback = _APPLY if behaviour.operation == "apply" else behaviour.callback
     if callback is not None:
         result = library.call_described(frame, site, with_fields(behaviour, callback=callback))
-        return callbacks.run_described(frame, site, callback, run) or result
+        return callbacks.run_described(frame, site, callback, result, run)
     result = library.call_described(frame, site, behaviour)
     if behaviour.operation or result is NOTHING:
         return result
@@ -303,12 +316,7 @@ def _call_function(
     if callee != frame.identifier:
         frame.summaries.called.add(callee)
     function = frame.program.function(callee)
-    arguments = site.bind(frame.state, function.parameters)
-    instantiation = Instantiation(frame, site, callee, arguments, kind)
-    summary = instantiation.summary()
-    result = instantiation.apply(summary)
-    if not summary.complete:
-        return library.call_unknown(frame, site)
+    result = _summarised(frame, site, callee, kind)
     if result is NOTHING:
         return result
     if reading.is_harmless(frame, callee, function.result_type):
@@ -316,3 +324,16 @@ def _call_function(
     if function.result_type and not result.names and result.constants is None:
         return replace(result, names=reading.declared_type(frame, callee, function.result_type))
     return result
+
+
+def _summarised(
+    frame: Frame, site: Site, callee: FunctionId, kind: Literal["call", "guess"]
+) -> Value:
+    arguments = site.bind(frame.state, frame.program.function(callee).parameters)
+    due = attention.of_callee(frame, callee, arguments)
+    if due is None:
+        return library.call_unknown(frame, site)
+    instantiation = Instantiation(frame, site, callee, arguments, kind, due)
+    summary = instantiation.summary()
+    result = instantiation.apply(summary)
+    return result if summary.complete else library.call_unknown(frame, site)

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from dataclasses import replace as with_fields
 from functools import cache
+
+from msgspec.structs import replace
 
 from analyzers.security.specs import schema
 from analyzers.security.specs.loading import rules_of, shipped_specs
@@ -29,6 +32,13 @@ class Behaviour:
     def is_dangerous(self) -> bool:
         return bool(self.sinks or self.misuses)
 
+    def on_another_type(self) -> "Behaviour":
+        """A sink that is matched by its method's name alone needs a receiver of unknown type."""
+        if not self.is_dangerous:
+            return self
+        sinks = [sink for sink in self.sinks if sink.any_receiver]
+        return with_fields(self, sinks=sinks, misuses=[])
+
     def inherit(self, other: "Behaviour") -> None:
         self.sources += other.sources
         self.sinks += other.sinks
@@ -46,13 +56,18 @@ class Catalog:
     def __init__(self, shipped: Sequence[schema.Spec], own: Sequence[schema.Spec] = ()) -> None:
         specs = [*shipped, *own]
         self.rules = rules_of(specs)
-        self.entries = [entry for spec in specs for entry in spec.entry]
+        self._read_conventions([spec.conventions for spec in specs])
+        self.entries = [self._renamed(entry) for spec in specs for entry in spec.entry]
+        self.parts: dict[str, dict[str, tuple[str, ...]]] = {}
+        """By the member's own name, then by its full one, the rules that a check of it settles."""
+        for part in (part for spec in specs for part in spec.part):
+            for name in part.names:
+                self.parts.setdefault(last_part(name), {})[self.canonical(name)] = part.rules
         self.entry_words = {last_part(name) for entry in self.entries for name in entry.names}
         self.signatures = [signature for spec in specs for signature in spec.signature]
         self.prefixes = [
             (re.compile(prefix.pattern), prefix.rules) for spec in specs for prefix in spec.prefix
         ]
-        self._read_conventions([spec.conventions for spec in specs])
         self.behaviours: dict[str, Behaviour] = {}
         self._added: set[str] = set()
         for spec in shipped:
@@ -81,6 +96,7 @@ class Catalog:
         self.setting_files = tuple(name for each in conventions for name in each.setting_files)
         self.maps_iterate_over_keys = any(each.maps_iterate_over_keys for each in conventions)
         self.implicit_receiver = any(each.implicit_receiver for each in conventions)
+        self.functions_are_objects = any(each.functions_are_objects for each in conventions)
         self._constructors = [
             re.compile(text) for each in conventions for text in each.constructors
         ]
@@ -91,6 +107,11 @@ class Catalog:
             for name, parents in each.supertypes.items():
                 known = self._supertypes.setdefault(self.canonical(name), [])
                 known += map(self.canonical, parents)
+
+    def _renamed(self, entry: schema.Entry) -> schema.Entry:
+        fields = ("names", "types", "bases", "except_types")
+        renamed = {each: tuple(map(self.canonical, getattr(entry, each))) for each in fields}
+        return replace(entry, **renamed) if self._aliases else entry
 
     def canonical(self, name: str) -> str:
         """The name after the longest alias that fits its start."""

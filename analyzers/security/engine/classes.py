@@ -9,12 +9,14 @@ from retrieval.change.classify import is_test_path
 from retrieval.index.targets import Target
 from retrieval.parsing import form
 from retrieval.parsing.chains import name_parts
+from retrieval.parsing.facts import CALLABLE_KINDS, TYPE_KINDS
 
 if TYPE_CHECKING:
     from analyzers.security.engine.program import Program
 
 _MAX_LINEAGE = 12
 _MOST_FILES = 40
+_MOST_CANDIDATES = 8
 _MOST_IMPLEMENTATIONS = 4
 _ANNOTATION = re.compile(r"(?:@|\[|^\s*\[[^\]\n]*,)\s*(?:[\w\\.]+[.\\])?(\w+)", re.MULTILINE)
 
@@ -25,6 +27,7 @@ class Classes:
         self._index = program.index
         self._methods: dict[tuple[Class, str], tuple[FunctionId, ...]] = {}
         self._implementations: dict[tuple[Class, str], tuple[Code, ...]] = {}
+        self._found_members: dict[tuple[str, str, str], tuple[Target, ...]] = {}
         self._lineages: dict[Class, list[Class]] = {}
         self._bases: dict[Class, list[Class | Library]] = {}
         self._annotations: dict[Class, set[str]] = {}
@@ -37,29 +40,32 @@ class Classes:
             )
         return self._methods[owner, name]
 
+    def is_abstract(self, owner: Class, name: str) -> bool:
+        """Whether it declares a method of this name, and has no code for it."""
+        members = self._members(owner, name)
+        if not any(each.definition.kind in CALLABLE_KINDS for each in members):
+            return False
+        return all(map(_is_abstract, map(self._program.function, self.methods(owner, name))))
+
     def implementations(self, owner: Class, name: str) -> tuple[Code, ...]:
-        """The few methods that stand in for one that has no code of its own."""
+        """The methods that stand in for an abstract one, if they are few."""
         if (owner, name) not in self._implementations:
-            functions = map(self._program.function, self.methods(owner, name))
-            declared = self._members(owner, name) if all(map(_is_abstract, functions)) else ()
-            found = self._overriding(owner, declared, name) if declared else []
+            found = self._overriding(owner, name)
             is_few = len(found) <= _MOST_IMPLEMENTATIONS
             self._implementations[owner, name] = tuple(found) if is_few else ()
         return self._implementations[owner, name]
 
-    def _overriding(self, owner: Class, declared: tuple[Target, ...], name: str) -> list[Code]:
-        if all(each.definition.kind in ("field", "variable") for each in declared):
-            return []
-        paths = [path for path in self._index.mentioning(name) if not is_test_path(path)]
-        if len(paths) > _MOST_FILES:
-            paths = sorted({*self._index.mentioning(last_part(owner.name))}.intersection(paths))
-        targets = [
-            Target(path, definition)
-            for path in paths[:_MOST_FILES]
-            if (facts := self._index.facts(path))
-            for definition in facts.definitions
-            if definition.name == name and definition.kind == "method"
+    def _overriding(self, owner: Class, name: str) -> list[Code]:
+        declared = self._members(owner, name)
+        paths = [
+            each for each in self._program.mentioning(owner.path, name) if not is_test_path(each)
         ]
+        targets = self._methods_in(paths, name) if len(paths) <= _MOST_FILES else None
+        if targets is None or len(targets) > _MOST_CANDIDATES:
+            naming = set(self._program.mentioning(owner.path, last_part(owner.name)))
+            targets = self._methods_in([each for each in paths if each in naming], name)
+        if len(targets) > _MOST_CANDIDATES:
+            return []
         functions = [
             self._program.function_of(target)
             for target in targets
@@ -71,11 +77,37 @@ class Classes:
             if function and not _is_abstract(self._program.function(function))
         ]
 
+    def _methods_in(self, paths: list[str], name: str) -> list[Target]:
+        return [
+            Target(path, definition)
+            for path in paths[:_MOST_FILES]
+            if (facts := self._index.facts(path))
+            for definition in facts.definitions
+            if definition.name == name and definition.kind == "method"
+        ]
+
+    def nested(self, owner: Class, name: str) -> Class | None:
+        for member in self._members(owner, name):
+            if member.definition.kind in TYPE_KINDS:
+                return Class(member.path, member.definition.qualified)
+        return None
+
+    def accessed_field(self, owner: Class, method: str) -> str | None:
+        """The field that a generated getter or setter stands for."""
+        definitions = (member.definition for member in self._members(owner, method))
+        fields = (each.name for each in definitions if each.kind == "field" and each.name != method)
+        return next(fields, None)
+
     def constructors(self, owner: Class) -> list[FunctionId]:
         for each in self.lineage(owner):
             file = self._program.file(each.path)
             if positions := file.constructors.get(each.name) if file else None:
                 return [FunctionId(each.path, position) for position in positions]
+            namesakes = self.methods(each, last_part(each.name))
+            if elsewhere := [
+                one for one in namesakes if self._program.function(one).is_constructor
+            ]:
+                return elsewhere
         return []
 
     def fields(self, owner: Class) -> list[str]:
@@ -139,8 +171,11 @@ class Classes:
         return self._bases[owner]
 
     def _members(self, owner: Class, name: str) -> tuple[Target, ...]:
-        target = self._target(owner)
-        return self._index.member(target, name) if target else ()
+        key = (owner.path, owner.name, name)
+        if key not in self._found_members:
+            target = self._target(owner)
+            self._found_members[key] = self._index.member(target, name) if target else ()
+        return self._found_members[key]
 
     def _target(self, owner: Class) -> Target | None:
         file = self._program.file(owner.path)

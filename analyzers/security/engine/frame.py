@@ -1,5 +1,6 @@
 """One run of one function: the state so far, and the summary that is being gathered."""
 
+from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from analyzers.security.engine.values import (
     EVERY_RULE,
     KEYS,
     NOTHING,
+    Checks,
     Class,
     FunctionId,
     Key,
@@ -44,12 +46,15 @@ class Frame:
         self.function = summaries.program.function(identifier)
         self.mode = context.mode
         self.focus = context.focus
+        self.attention = context.attention
         self.known = dict(context.known)
         self.looked_up: dict[Place | tuple[Class, str], Known] = {}
         self.state = State({}, {})
         self.summary = Summary()
         self.harmless: set[Place] = set()
         """The parameters whose declared type cannot carry an attack."""
+        self.wholes: dict[Hashable, Checks] = {}
+        """By the identity of a part, what a check of it proves about the whole."""
         self.result_sinks: list[str] = []
         """The names under which specs describe what a framework does with the result."""
         self.thrown = NOTHING
@@ -91,6 +96,22 @@ class Frame:
                 found, reach = self.summary.reaches, Reach(label.origin, sink)
             if reach not in found:
                 found[reach] = concatenate(trace, rest)
+
+    def with_wholes(self, checks: Checks | None) -> Checks | None:
+        if not checks or not self.wholes:
+            return checks
+        return checks.union(
+            whole
+            for identity, rule in checks
+            for whole in self.wholes.get(identity, ())
+            if rule in (EVERY_RULE, whole[1])
+        )
+
+    def summary_of(self, function: FunctionId, context: Context) -> Summary:
+        summary = self.summaries.get(function, context)
+        self.summary.uses[function, context] = None
+        self.summary.is_cut |= summary.is_cut and context.mode != "surface"
+        return summary
 
     def ask_type(self, value: Value) -> None:
         for place in value.inputs:

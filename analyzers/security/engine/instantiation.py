@@ -9,7 +9,7 @@ from analyzers.security.engine import guards, memory, reading
 from analyzers.security.engine.arguments import Site
 from analyzers.security.engine.frame import Frame
 from analyzers.security.engine.state import Cell
-from analyzers.security.engine.summary import Context, Known, Summary
+from analyzers.security.engine.summary import Attention, Context, Known, Summary
 from analyzers.security.engine.values import (
     ABSENT,
     ANY,
@@ -51,9 +51,11 @@ class Instantiation:
         callee: FunctionId,
         arguments: Sequence[Value],
         kind: Literal["call", "guess"],
+        attention: Attention,
     ) -> None:
         self._frame = frame
         self._site = site
+        self._attention = attention
         self._callee = callee
         self._arguments = arguments
         self._function = frame.program.function(callee)
@@ -66,7 +68,7 @@ class Instantiation:
         """The callee's summary, sharpened by those answers to its questions that are known here."""
         summaries = self._frame.summaries
         known = self._given_types() if self._site.is_callback else {}
-        summary = general = summaries.get(self._callee, Context("called", tuple(known.items())))
+        summary = general = self._frame.summary_of(self._callee, self._context(known))
         if summaries.is_unsettled(self._callee):
             self._arguments = [self._without_paths(value) for value in self._arguments]
             return summary
@@ -79,9 +81,12 @@ class Instantiation:
             if chosen == known:
                 break
             known = chosen
-            summary = summaries.get(self._callee, Context("called", tuple(known.items())))
+            summary = self._frame.summary_of(self._callee, self._context(known))
         self._adopt_misuses(summary, general)
         return summary
+
+    def _context(self, known: dict[Place, Known]) -> Context:
+        return Context("called", tuple(known.items()), "", self._attention)
 
     def _given_types(self) -> dict[Place, Known]:
         return {

@@ -129,7 +129,8 @@ class _Interpreter:
             value = self._get(exit_.value) if exit_.value else constant(None)
             self._hand_over(value, exit_.span)
             value = followed_by(value, (Hop("return", frame.identifier, exit_.span),))
-            value = replace(value, if_false=guards.when_false(value))
+            if_false = frame.with_wholes(guards.when_false(value))
+            value = replace(value, if_true=frame.with_wholes(value.if_true), if_false=if_false)
             self._returns[block] = State({_RESULT: value}, frame.state.cells, frame.state.checked)
         elif isinstance(exit_, form.Branch):
             condition = self._get(exit_.condition)
@@ -154,7 +155,7 @@ class _Interpreter:
         state = self._trimmed(self._frame.state, {variable: condition} if keeps_truth else {})
         if checks:
             self._frame.spend(state.size // 8)
-            guards.assume(state, checks)
+            guards.assume(state, self._frame.with_wholes(checks) or checks)
         return state
 
     def _trimmed(self, state: State, added: dict[str, Value]) -> State:
@@ -174,11 +175,23 @@ class _Interpreter:
         target = instruction.target
         if value.identity is None and (value.taints or value.inputs):
             value = replace(value, identity=site_name(target, instruction.span))
+        if self._frame.catalog.parts and value.identity is not None:
+            self._note_part(instruction, value)
         if not _is_temporary(target):
             value = followed_by(value, (Hop("assign", self._frame.identifier, instruction.span),))
             value = self._typed(target, value)
         self._set(target, value)
         return True
+
+    def _note_part(self, instruction: form.Instruction, part: Value) -> None:
+        match instruction:
+            case form.Load(base=base, key=form.Field(name)) | form.Call(base=base, name=str(name)):
+                frame = self._frame
+                if (described := frame.catalog.parts.get(name)) and base != form.GLOBALS:
+                    whole = self._get(base)
+                    for holder in [*reading.library_types(frame, whole.names), "*"]:
+                        if rules := described.get(f"{holder}.{name}"):
+                            frame.wholes[part.identity] = guards.checks_of(whole, rules)
 
     def _typed(self, variable: str, value: Value) -> Value:
         frame = self._frame
@@ -262,6 +275,8 @@ class _Interpreter:
         if load.base == form.GLOBALS and isinstance(load.key, form.Field):
             return reading.read_global(frame, self._namespace(load.key.name, load.span), load.span)
         base, key = self._get(load.base), self._key(load.key)
+        if base.names and (indexed := stores.read_element(frame, load, base, key)):
+            return indexed
         wanted = memory.key_of(key)
         value = reading.read(frame, base, wanted, load.span)
         if wanted == ANY and base.identity is not None and key.identity is not None:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from analyzers.security.engine.frame import Frame
-from analyzers.security.engine.summary import Context, Known
+from analyzers.security.engine.summary import Attention, Context, Known
 from analyzers.security.engine.values import (
     WILDCARDS,
     Class,
@@ -84,7 +84,8 @@ def _initial(frame: Frame, place: Place) -> Known:
 def _written(frame: Frame, writer: FunctionId, place: Place) -> Value:
     """What a function leaves at a place."""
     frame.summaries.depend(frame.identifier, writer)
-    cells = frame.summaries.get(writer, Context("surface", focus=str(place.path[0]))).cells
+    attention = frame.attention if frame.attention.levels is None else Attention(levels=1)
+    cells = frame.summary_of(writer, Context("surface", (), str(place.path[0]), attention)).cells
     value = Value(objects=(place.prefix(0),))
     for key in place.path:
         held = [cells[each] for each in value.places if each in cells]

@@ -292,10 +292,18 @@ def _normalize(frame: Frame, site: Site, operands: list[Value]) -> Value:
     return Value(objects=(site.place(),), taints=taints, identity=identity)
 
 
+def _relative(frame: Frame, site: Site, operands: list[Value]) -> Value:
+    """The way from a folder to the last operand."""
+    taints = cleared(frame.contents(operands[-1]), frozenset({NORMALIZED}))
+    return Value(taints=taints, identity=operands[-1].identity)
+
+
 def _setting(frame: Frame, site: Site, operands: list[Value]) -> Value | None:
     key, *defaults = [given.value for given in site.positional] or operands
     frame.ask_value(key)
-    values = frame.program.setting(frame.identifier.path, text_of(key))
+    settings = frame.program.settings(frame.identifier.path)
+    values = settings.values.get(text_of(key), ())
+    frame.summary.paths.update(settings.paths)
     if not values and not (defaults and key.constants):
         return None
     found = constant(*values) if values else defaults[0]
@@ -385,6 +393,7 @@ _MODELS: dict[OperationName, tuple[Model, int, int]] = {
     "make_text": (_make_text, 0, 2),
     "append_text": (_append_text, 2, _MANY),
     "normalize": (_normalize, 0, _MANY),
+    "relative": (_relative, 2, 2),
     "setting": (_setting, 1, 3),
     "list_of": (_list_of_operands, 0, _MANY),
     "remove_first": (_remove_first, 1, 1),

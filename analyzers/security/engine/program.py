@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from analyzers.security.engine.catalog import Catalog, catalog_of, last_part
 from analyzers.security.engine.classes import Classes
-from analyzers.security.engine.settings import read_settings
+from analyzers.security.engine.settings import Settings, read_settings
 from analyzers.security.engine.usage import Usage, usage_of
 from analyzers.security.engine.values import Class, Code, FunctionId, Library, Namespace, Place
 from analyzers.security.specs.loading import has_specs
@@ -101,7 +101,8 @@ class Program:
         self._meanings: dict[Namespace, list[Meaning]] = {}
         self._first_uses: dict[tuple[FunctionId, str], int] = {}
         self._described: dict[FunctionId, str | None] = {}
-        self._settings: dict[tuple[str, ...], dict[str, dict[str, None]]] = {}
+        self._settings: dict[tuple[str, ...], Settings] = {}
+        self._mentions: dict[tuple[tuple[str, ...], str], list[str]] = {}
         self.classes = Classes(self)
 
     def language(self, path: str) -> str | None:
@@ -124,12 +125,12 @@ class Program:
             self._catalogs[kin] = catalog_of(kin, self._specs)
         return self._catalogs[kin]
 
-    def setting(self, path: str, key: str) -> tuple[str, ...]:
-        """The values of a key in the settings that this file's language reads."""
+    def settings(self, path: str) -> Settings:
+        """The settings that this file's language reads."""
         endings = self.catalog(path).setting_files
         if endings not in self._settings:
             self._settings[endings] = read_settings(self.index, endings)
-        return tuple(self._settings[endings].get(key, ()))
+        return self._settings[endings]
 
     def file(self, path: str) -> File | None:
         if path not in self._files:
@@ -137,6 +138,14 @@ class Program:
             facts = self.index.facts(path) if form else None
             self._files[path] = File(form, facts) if form and facts else None
         return self._files[path]
+
+    def mentioning(self, path: str, word: str) -> Sequence[str]:
+        """The files that hold the word, of the languages that this file's can call."""
+        family = self._kin(path)[:1]
+        if (family, word) not in self._mentions:
+            found = self.index.mentioning(word)
+            self._mentions[family, word] = [each for each in found if self._kin(each)[:1] == family]
+        return self._mentions[family, word]
 
     def file_of(self, function: FunctionId) -> File:
         file = self.file(function.path)
@@ -248,9 +257,12 @@ class Program:
 
     def _resolve(self, name: Namespace) -> list[Meaning]:
         resolution = self.index.resolve(name.path, name.parts, name.position)
-        found = [self._meaning_of(target) for target in resolution.targets]
-        if found:
-            return [(meaning, resolution.rest) for meaning in found]
+        targets = [each for each in resolution.targets if each.definition.kind != "namespace"]
+        if targets:
+            return [(self._meaning_of(target), resolution.rest) for target in targets]
+        if resolution.targets and resolution.rest:
+            # A library's namespace, which the repository adds to as well.
+            return [(Library(self.catalog(name.path).canonical(".".join(name.parts))), ())]
         first = name.parts[0]
         if resolution.external in (None, first) and self._assigns_global(name.path, first):
             return [(Place("module", (name.path,), (first,)), name.parts[1:])]
@@ -285,7 +297,10 @@ class Program:
         name = self.function(function).name.rpartition(".")[0]
         if name in self.file_of(function).classes:
             return Class(function.path, name, is_instance=True)
-        meanings = self.meanings(Namespace(function.path, (name,), 0))
+        start = self.function(function).span.start
+        meanings = (
+            self.meanings(Namespace(function.path, (last_part(name),), start)) if name else []
+        )
         found = next((each for each, _ in meanings if isinstance(each, Class)), None)
         return found and found._replace(is_instance=True)
 

@@ -35,6 +35,7 @@ from analyzers.security.specs.schema import Source
 from retrieval.parsing.span import Span
 
 _MAX_NAME_PARTS = 8
+_ENUMERATION = "<enum>"
 FOREIGN = Library("")
 """Marks a value that a library made, and whose type is not known."""
 
@@ -43,7 +44,7 @@ def is_namespace(value: Value) -> bool:
     """Whether the value is only a name, such as a module, and holds no data."""
     if not value.names or value.places or value.taints:
         return False
-    return not any(isinstance(name, Library) and name.typed for name in value.names)
+    return not has_library_type(value)
 
 
 def read_global(frame: Frame, namespace: Namespace, span: Span) -> Value:
@@ -62,8 +63,16 @@ def read_global(frame: Frame, namespace: Namespace, span: Span) -> Value:
             value = Value(names=(meaning,))
         for part in rest:
             value = read(frame, value, part, span)
+        if isinstance(meaning, Class | Code | Place):
+            frame.summary.paths.add(_path_of(meaning))
         found.append(value)
     return join_all(found)
+
+
+def _path_of(meaning: Class | Code | Place) -> str:
+    if isinstance(meaning, Place):
+        return str(meaning.root[0])
+    return meaning.path if isinstance(meaning, Class) else meaning.function.path
 
 
 def read(frame: Frame, base: Value, key: Key, span: Span) -> Value:
@@ -105,13 +114,27 @@ def _instances(frame: Frame, name: Namespace) -> tuple[Name, ...]:
 
 def is_harmless(frame: Frame, function: FunctionId, written: str | None) -> bool:
     """Whether a value of the type that a function declares can carry no attack."""
-    if written is None or last_part(written) not in frame.catalog.harmless_words:
-        return False
     harmless = frame.catalog.harmless_types
-    return written in harmless or any(
-        isinstance(name, Library) and name.name in harmless
+    if written is None or written in harmless:
+        return written is not None
+    if last_part(written) not in frame.catalog.harmless_words and _ENUMERATION not in harmless:
+        return False
+    return any(
+        name.name in harmless if isinstance(name, Library) else is_enumeration(frame, name)
         for name in declared_type(frame, function, written)
     )
+
+
+def is_enumeration(frame: Frame, name: Name) -> bool:
+    """Whether it is one whose values are all fixed."""
+    if _ENUMERATION not in frame.catalog.harmless_types or not isinstance(name, Class):
+        return False
+    file = frame.program.file(name.path)
+    return file is not None and file.classes[name.name].kind == "enum"
+
+
+def has_library_type(value: Value) -> bool:
+    return any(isinstance(name, Library) and name.typed for name in value.names)
 
 
 def without_data(value: Value) -> Value:
@@ -168,6 +191,9 @@ def _with_members(frame: Frame, base: Value, key: str, value: Value, span: Span)
             if frame.catalog.leads_somewhere(member) or (only_a_name and is_short):
                 members.append(_library_value(frame, member, span))
         elif isinstance(name, Class):
+            frame.summary.paths.update(each.path for each in frame.program.classes.lineage(name))
+            if inner := frame.program.classes.nested(name, key):
+                return Value(names=(inner,), inputs={frame.program.class_place(inner): ()})
             if methods := frame.program.classes.methods(name, key):
                 names = tuple(Code(method, name) for method in methods)
                 return replace(base, names=names)

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from analyzers.security.engine import memory
+from analyzers.security.engine.attention import NEARBY
 from analyzers.security.engine.interpreter import interpret
 from analyzers.security.engine.parameters import public_flows
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.state import State
 from analyzers.security.engine.summaries import Summaries
-from analyzers.security.engine.summary import Context, Reach, SinkCall, Summary
+from analyzers.security.engine.summary import Attention, Context, Reach, SinkCall, Summary
 from analyzers.security.engine.values import (
     MISUSE,
     FunctionId,
@@ -23,6 +24,7 @@ from analyzers.security.engine.values import (
     concatenate,
     input_value,
 )
+from retrieval.change.classify import is_test_path
 from retrieval.index.calls import MOST_CALLERS
 from retrieval.index.targets import Target
 from retrieval.parsing.span import Span
@@ -31,6 +33,8 @@ Climbs = Callable[[FunctionId, Summary], bool]
 """Whether a function's callers must be analysed too."""
 
 _GUESSED_CALL = 0.75
+_EVERYWHERE = Attention()
+_IN_TESTS = 0.5
 _SHARED_STATE = 0.85
 
 
@@ -62,9 +66,9 @@ def _is_passed(origin: Origin | Place) -> bool:
 
 
 class Search:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, attention: Attention = _EVERYWHERE) -> None:
         self.program = program
-        self.summaries = Summaries(program, interpret)
+        self.summaries = Summaries(program, interpret, attention)
         self.visited: dict[FunctionId, Summary] = {}
         self._climbed: set[FunctionId] = set()
         self._linked: set[tuple[Place, str]] = set()
@@ -79,13 +83,22 @@ class Search:
         pending = deque(seeds)
         while pending:
             function = pending.popleft()
+            if self.summaries.steps_left < 0 and function not in self.visited:
+                self.summaries.limit(function, "the analysis budget is spent")
+                continue
             summary = self.visited[function] = self.summaries.alone(function)
             pending += self._link_shared(function, summary)
             if function in self._climbed or self.summaries.steps_left < 0:
                 continue
             if self._uses_live(summary) or climbs(function, summary):
                 self._climbed.add(function)
-                pending += self._callers(function)
+                callers = self._callers(function)
+                # Tests pass constants, and there are many of them.
+                pending += [
+                    each
+                    for each in callers
+                    if each.path == function.path or not is_test_path(each.path)
+                ]
 
     def users(self, name: str, paths: Iterable[str]) -> list[FunctionId]:
         """The functions in these files that mention a name."""
@@ -109,7 +122,7 @@ class Search:
         if definition is None or definition.scope is not None:
             return found
         if definition.kind == "property":
-            return found + self.users(name, program.index.mentioning(name))
+            return found + self.users(name, self._mentioning(function, name))
         sites = program.index.callers(Target(function.path, definition))
         if len(sites) >= MOST_CALLERS:
             return found + self._all_callers(function, name)
@@ -123,14 +136,18 @@ class Search:
         """Every function that uses the name, for when the index lists too few calls."""
         declared = self.program.function(function)
         name = declared.name.split(".")[-2] if declared.is_constructor else name
-        return self.users(name, self.program.index.mentioning(name))
+        return self.users(name, self._mentioning(function, name))
+
+    def _mentioning(self, function: FunctionId, name: str) -> list[str]:
+        paths = self.program.mentioning(function.path, name)
+        return [path for path in paths if path == function.path or not is_test_path(path)]
 
     def _link_shared(self, function: FunctionId, summary: Summary) -> list[FunctionId]:
         """The functions at the other end of the shared variables that this one uses."""
         partners = []
         for variable in _read_variables(summary):
             paths = [function.path, str(variable.root[0])] if variable.kind == "module" else None
-            for user in self._unlinked_users(variable, paths):
+            for user in self._unlinked_users(function, variable, paths):
                 if any(
                     _is_outside_data(each)
                     for each in _written(self.summaries.alone(user), variable)
@@ -139,19 +156,21 @@ class Search:
                     partners += [user, function]
         for variable in _written_variables(summary):
             if any(isinstance(label.origin, Origin) for label in _written(summary, variable)):
-                for user in self._unlinked_users(variable, None):
+                for user in self._unlinked_users(function, variable, None):
                     if variable in _read_variables(self.summaries.alone(user)):
                         self._live.add(variable)
                         partners += [user, function]
         return partners
 
-    def _unlinked_users(self, variable: Place, paths: list[str] | None) -> list[FunctionId]:
+    def _unlinked_users(
+        self, function: FunctionId, variable: Place, paths: list[str] | None
+    ) -> list[FunctionId]:
         key = (variable, paths[0] if paths else "")
         if key in self._linked:
             return []
         self._linked.add(key)
         name = str(variable.path[0])
-        return self.users(name, dict.fromkeys(paths or self.program.index.mentioning(name)))
+        return self.users(name, dict.fromkeys(paths or self._mentioning(function, name)))
 
     def _uses_live(self, summary: Summary) -> bool:
         if not self._live or summary.is_entry:
@@ -179,7 +198,7 @@ class Search:
             for function, summaries in runs.items()
             for context, summary in summaries.items()
             for reach, trace in summary.flows.items()
-            if context != Context() or not _is_refuted(reach.sink, summaries)
+            if context.known or context.mode == "alone" or not _is_refuted(reach.sink, summaries)
             if not (reach.is_misuse and context.known)
         ]
 
@@ -230,6 +249,8 @@ def _found(root: FunctionId, reach: Reach, trace: Trace, factor: float = 1.0) ->
     confidence = reach.origin.confidence * reach.sink.confidence * factor
     if any(hop.kind == "guess" for hop in trace):
         confidence *= _GUESSED_CALL
+    if (reach.is_misuse or reach.origin.rules) and is_test_path(reach.sink.function.path):
+        confidence *= _IN_TESTS
     return Found(reach.origin, reach.sink, trace, root, reach.via, round(confidence, 2))
 
 
@@ -275,3 +296,10 @@ def _order(found: Found) -> tuple[object, ...]:
     way = [(hop.function.path, hop.span) for hop in found.trace]
     sink = found.sink
     return (sink.function.path, sink.span, sink.rule, -found.confidence, len(way), way)
+
+
+def searches_of_a_change(head: Program, base: Program) -> tuple[Search, Search]:
+    """They stay near the functions that they start from, and share what is the same in both."""
+    new, old = Search(head, NEARBY), Search(base, NEARBY)
+    old.summaries.twin = new.summaries
+    return new, old

@@ -1,6 +1,7 @@
 """Reads the `key=value` files from which a program takes its settings."""
 
 import re
+from typing import NamedTuple
 
 from retrieval.change.classify import is_test_path
 from retrieval.index.index import Index
@@ -9,13 +10,20 @@ _SETTING = re.compile(r"^[ \t]*([^\s#!;=:]+)[ \t]*[=:][ \t]*(.*?)[ \t\r]*$", re.
 _MOST_FILES = 200
 
 
-def read_settings(index: Index, endings: tuple[str, ...]) -> dict[str, dict[str, None]]:
+class Settings(NamedTuple):
+    paths: list[str]
+    values: dict[str, dict[str, None]]
     """By key, the values that any of the files gives it."""
-    paths = [path for path in index.snapshot.entries if path.endswith(endings)]
-    settings: dict[str, dict[str, None]] = {}
+
+
+def read_settings(index: Index, endings: tuple[str, ...]) -> Settings:
+    paths = [
+        path for path in index.snapshot.entries if path.endswith(endings) and not is_test_path(path)
+    ]
     # Translations are such files too. They are many, and have the longer names.
-    for path in sorted(paths, key=lambda path: (len(path.rpartition("/")[2]), path))[:_MOST_FILES]:
-        source = None if is_test_path(path) else index.source(path)
-        for key, value in _SETTING.findall(source.text if source else ""):
-            settings.setdefault(key, {})[value] = None
+    paths.sort(key=lambda path: (len(path.rpartition("/")[2]), path))
+    settings = Settings(paths[:_MOST_FILES], {})
+    for source in filter(None, map(index.source, settings.paths)):
+        for key, value in _SETTING.findall(source.text):
+            settings.values.setdefault(key, {})[value] = None
     return settings

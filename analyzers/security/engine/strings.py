@@ -75,8 +75,6 @@ def formatted(frame: Frame, span: Span, template: Value, values: Sequence[Value]
 
 def _placed(frame: Frame, taints: Taints, before: str) -> Taints:
     """The data as it is after this text."""
-    if not before:
-        return taints
     if any(label.cleared for label in taints) and _is_outside_quotes(before):
         taints = {_unquoted(label): trace for label, trace in taints.items()}
     spelled = before.replace(GAP, "{}")

@@ -5,10 +5,11 @@ from collections.abc import Callable, Hashable
 
 from analyzers.security.engine.frame import BudgetSpent, Frame
 from analyzers.security.engine.program import Program
-from analyzers.security.engine.summary import Context, Summary
+from analyzers.security.engine.summary import Attention, Context, Summary
 from analyzers.security.engine.values import FunctionId
 
 TOTAL_STEPS = 2_500_000
+REVIEW_STEPS = 200_000
 _MAX_DEPTH = 20
 """Each level takes up to 40 of the 1,000 frames that Python allows."""
 _MAX_ROUNDS = 8
@@ -19,9 +20,16 @@ Run = tuple[FunctionId, Context]
 
 
 class Summaries:
-    def __init__(self, program: Program, interpret: Callable[[Frame], None]) -> None:
+    def __init__(
+        self, program: Program, interpret: Callable[[Frame], None], attention: Attention
+    ) -> None:
         self.program = program
-        self.steps_left = TOTAL_STEPS
+        self.attention = attention
+        self.steps_left = TOTAL_STEPS if attention.levels is None else REVIEW_STEPS
+        self.twin: Summaries | None = None
+        """Those of another version of the repository, to take over where nothing differs."""
+        self._differing: set[Run] = set()
+        self._uncut: dict[Run, Summary] = {}
         self.limits: dict[str, str] = {}
         self.finished: dict[Run, Summary] = {}
         self.dependencies: dict[FunctionId, dict[FunctionId, None]] = {}
@@ -64,11 +72,18 @@ class Summaries:
     def alone(self, function: FunctionId) -> Summary:
         """The summary when nothing is known about the caller."""
         is_closure = bool(self.program.function(function).captures)
-        return self.get(function, Context("alone" if is_closure else "called"))
+        return self.get(
+            function, Context("alone" if is_closure else "called", (), "", self.attention)
+        )
 
     def get(self, function: FunctionId, context: Context) -> Summary:
         run = (function, context)
         if run in self.finished:
+            return self.finished[run]
+        if uncut := self._uncut.get(_plain(run)):
+            self.finished[run] = uncut
+            return uncut
+        if self.twin and self._take_over(run, self.twin):
             return self.finished[run]
         relied_on = self._stack.get(run, self._this_round.get(run))
         if relied_on is not None:
@@ -78,6 +93,38 @@ class Summaries:
             self.limit(function, f"it lies more than {_MAX_DEPTH} calls deep")
             return Summary(complete=False)
         return self._settle(run)
+
+    def _take_over(self, run: Run, twin: "Summaries") -> bool:
+        """Copies a run and all that it rests on, if none of their files differs."""
+        ours, theirs = self.program.index.snapshot.entries, twin.program.index.snapshot.entries
+        needed = [run]
+        seen = {run}
+        for each in needed:
+            summary = twin.finished.get(each)
+            if (
+                summary is None
+                or not summary.complete
+                or each in self._differing
+                or any(
+                    ours.get(path) != theirs.get(path) for path in (each[0].path, *summary.paths)
+                )
+            ):
+                self._differing |= {run, each}
+                return False
+            further = [
+                used for used in summary.uses if not (used in seen or self._is_shared(used, twin))
+            ]
+            needed += further
+            seen.update(further)
+        for each in needed:
+            self.finished.setdefault(each, twin.finished[each])
+            for used in twin.dependencies.get(each[0], ()):
+                self.depend(each[0], used)
+                self.called.update({used} & twin.called)
+        return True
+
+    def _is_shared(self, run: Run, twin: "Summaries") -> bool:
+        return run in self.finished and self.finished[run] is twin.finished.get(run)
 
     def _settle(self, run: Run) -> Summary:
         """Only the first function of a cycle repeats. The others are run again with it."""
@@ -89,6 +136,8 @@ class Summaries:
             summary, lowest = self._run(run, depth)
             if lowest > depth:
                 self.finished[run] = summary
+                if not summary.is_cut and run[1].attention.levels is not None:
+                    self._uncut[_plain(run)] = summary
                 return summary
             # What any round has shown counts as seen, so that coarsening cannot oscillate.
             seen, facts = self._seen.setdefault(run, set()), summary.outline()
@@ -132,3 +181,7 @@ class Summaries:
             frame.summary.complete = False
         del self._stack[run]
         return frame.summary, self._lowest.pop()
+
+
+def _plain(run: Run) -> Run:
+    return run[0], run[1]._replace(attention=Attention())

@@ -32,12 +32,22 @@ class Known(NamedTuple):
     constants: tuple[Scalar, ...] | None = None
 
 
+class Attention(NamedTuple):
+    """How far a run follows calls."""
+
+    levels: int | None = None
+    """For calls that are given no untrusted data. None is without end."""
+    tainted: tuple[int, ...] = ()
+    """The positions of the parameters that hold some."""
+
+
 class Context(NamedTuple):
     mode: Literal["called", "alone", "surface"] = "called"
     """A closure that is analysed `alone` looks up what it captures. A `surface` run only finds
     out what the function assigns to the variable or field named by `focus`."""
     known: tuple[tuple[Place, Known], ...] = ()
     focus: str = ""
+    attention: Attention = Attention()
 
 
 class SinkCall(NamedTuple):
@@ -81,6 +91,12 @@ class Summary:
     asks_value: dict[Place, None] = field(default_factory=dict)
     """Inputs whose constant value would."""
     steps: int = 0
+    uses: dict[tuple[FunctionId, Context], None] = field(default_factory=dict)
+    """The runs that it rests on."""
+    paths: set[str] = field(default_factory=set)
+    """The files whose declarations it read, apart from those of these runs."""
+    is_cut: bool = False
+    """More attention would have followed more calls."""
     complete: bool = True
     is_undecided: bool = False
     """Whether a call in it is dangerous depends on the constants that it is given."""

@@ -23,7 +23,7 @@ def parse_spec(text: str, origin: str = "the spec") -> Spec:
     named = [sink.rule for sink in spec.sink]
     named += [misuse.rule for misuse in spec.misuse]
     named += [rule.variant_of for rule in spec.rule if rule.variant_of]
-    for tables in (spec.source, spec.sanitizer, spec.prefix, spec.validator):
+    for tables in (spec.source, spec.sanitizer, spec.prefix, spec.validator, spec.part):
         named += [rule for table in tables for rule in table.rules]
     for rule in named:
         if rule not in known:

@@ -3,6 +3,7 @@
 A name is resolved and dotted, such as `sqlite3.Cursor.execute`. `*.execute` stands for that
 method on any receiver, and applies only where no full name does. An assignment counts as a call:
 `a.text = v` of `text=` with the argument `v`, and `a[k] = v` of `[]=` with `k` and `v`.
+Reading `a[k]` is a call of `[]` with `k`.
 """
 
 import re
@@ -26,7 +27,7 @@ OperationName = Literal[
     "keys", "values", "items", "make_list", "make_map", "zip", "enumerate", "copy", "element",
     "same", "truth", "apply", "pattern", "join", "format", "list_of", "remove_first",
     "length", "lower", "upper", "strip", "char_at", "substring", "equals", "contains",
-    "is_in", "concatenate", "make_text", "append_text", "normalize", "setting",
+    "is_in", "concatenate", "make_text", "append_text", "normalize", "relative", "setting",
 ]  # fmt: skip
 
 
@@ -113,8 +114,8 @@ class Callback(_Table, frozen=True):
 
     names: Names
     parameters: tuple[str, ...] = ()
-    """For each: a type, `<input>`, `<operand>`, `<element>` (of the operand), or empty. The
-    operand is the receiver, or else the first argument that is not a function."""
+    """For each: a type, `<input>`, `<operand>`, `<element>` (of the operand), `<result>` or empty.
+    The operand is the receiver, or else the first argument that is not a function."""
     receiver: str = ""
     gives: Literal["nothing", "result", "results", "operand", "element"] = "nothing"
     label: str = "untrusted input"
@@ -130,6 +131,8 @@ class Sink(Conditional, frozen=True):
     """Must be found in the code of the call, or of a place where its argument is built."""
     deep: bool = True
     """What the argument holds in its fields and elements counts too."""
+    any_receiver: bool = False
+    """A `*.` name also holds on a receiver that is known to be of some other library type."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -191,6 +194,13 @@ class Validator(Conditional, frozen=True):
     """It holds only for the result of a `normalize` operation."""
 
 
+class Part(_Table, frozen=True):
+    """A check of this member, such as a URL's host, makes the whole safe for these rules."""
+
+    names: Names
+    rules: Annotated[tuple[str, ...], Meta(min_length=1)]
+
+
 class Propagator(_Table, frozen=True):
     """Data moves only as stated, instead of from everything to the result and the receiver."""
 
@@ -229,12 +239,15 @@ class Conventions(_Table, frozen=True):
     vague_types: tuple[Name, ...] = ()
     """Declared types that say nothing about a value."""
     harmless_types: tuple[Name, ...] = ()
-    """A value that is converted to one of these types cannot carry an attack."""
+    """A value that is converted to one of these types cannot carry an attack. `<enum>` stands
+    for the enumerations of the repository."""
     shared: tuple[Name, ...] = ()
     """Library objects in whose fields a program keeps its own data."""
     maps_iterate_over_keys: bool = False
     implicit_receiver: bool = False
     """A method's receiver is never passed as its first argument."""
+    functions_are_objects: bool = False
+    """Calling any method of a function value runs the function."""
     numeric_operators: tuple[str, ...] = ()
     """Operators whose result is always a number."""
     aliases: dict[str, str] = {}
@@ -278,6 +291,7 @@ class Spec(_Table, frozen=True):
     prefix: tuple[Prefix, ...] = ()
     sanitizer: tuple[Sanitizer, ...] = ()
     validator: tuple[Validator, ...] = ()
+    part: tuple[Part, ...] = ()
     propagator: tuple[Propagator, ...] = ()
     operation: tuple[Operation, ...] = ()
     type: tuple[Type, ...] = ()

@@ -1,0 +1,82 @@
+"""Decides how far below a changed function a review looks.
+
+Untrusted data is followed all the way. Other calls only tell what a function returns, and what it
+would do with a parameter if a caller tainted it, so they are followed a few levels deep.
+"""
+
+from collections.abc import Sequence
+
+from analyzers.security.engine.arguments import Site
+from analyzers.security.engine.frame import Frame
+from analyzers.security.engine.summary import Attention
+from analyzers.security.engine.values import FunctionId, Origin, Place, Taints, Value, input_value
+
+NEARBY = Attention(levels=3)
+_IDLE_LEVELS = 1
+"""Below a callee that is given no parameter's data."""
+_THIN = 12
+"""A function of so few instructions only passes things on, and does not count as a level."""
+_CAPTURES = -1
+"""Among the positions of tainted parameters: the variables of enclosing functions."""
+
+
+def of_callee(frame: Frame, callee: FunctionId, arguments: Sequence[Value]) -> Attention | None:
+    """None if the call is not followed."""
+    levels = frame.attention.levels
+    if levels is None:
+        return frame.attention
+    held = [frame.contents(value) for value in arguments]
+    tainted = tuple(at for at, taints in enumerate(held) if _is_tainted(frame, taints))
+    function = frame.program.function(callee)
+    if function.captures and _is_tainted(frame, _captured(frame, callee)):
+        tainted += (_CAPTURES,)
+    if tainted:
+        return Attention(_IDLE_LEVELS, tainted)
+    if function.captures and function.parent == frame.identifier.position:
+        return Attention(levels)
+    if sum(len(block.instructions) for block in function.blocks) > _THIN:
+        levels -= 1
+    if not any(_has_parameter(frame, taints) for taints in held):
+        levels = min(levels, _IDLE_LEVELS)
+    frame.summary.is_cut |= levels < 0
+    return Attention(levels) if levels >= 0 else None
+
+
+def is_worth_a_search(frame: Frame, site: Site) -> bool:
+    """Whether to look through the repository for what the call may run."""
+    if frame.mode == "surface":
+        return False
+    if frame.attention.levels is None:
+        return True
+    taints = frame.contents(*(given.value for given in site.arguments))
+    if _is_tainted(frame, taints):
+        return True
+    if not _has_parameter(frame, taints):
+        return False
+    frame.summary.is_cut |= frame.attention.levels <= _IDLE_LEVELS
+    return frame.attention.levels > _IDLE_LEVELS
+
+
+def _captured(frame: Frame, closure: FunctionId) -> Taints:
+    holders = frame.program.shared_variables(closure)
+    captures = frame.program.function(closure).captures
+    return frame.contents(*(frame.load(input_value(holders[name]), name) for name in captures))
+
+
+def _is_tainted(frame: Frame, taints: Taints) -> bool:
+    return any(
+        isinstance(origin, Origin)
+        or (origin.kind == "closure" and _CAPTURES in frame.attention.tainted)
+        or (origin.kind == "parameter" and origin.root[0] in frame.attention.tainted)
+        for origin, _ in taints
+    )
+
+
+def _has_parameter(frame: Frame, taints: Taints) -> bool:
+    parameters = frame.function.parameters
+    return any(
+        isinstance(origin, Place)
+        and origin.kind in ("parameter", "closure")
+        and (origin.kind == "closure" or parameters[int(origin.root[0])].kind != "receiver")
+        for origin, _ in taints
+    )
