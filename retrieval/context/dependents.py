@@ -113,7 +113,7 @@ class Dependents:
         )
 
     def _overriding(self, base: Target) -> Iterator[Target]:
-        paths = nearest_first(self._index.mentioning(base.definition.name), base.path)
+        paths = nearest_first(self._index.mentioning(base.definition.name, base.path), base.path)
         for path in paths[:_MOST_FILES_SEARCHED]:
             facts = self._index.facts(path)
             for definition in facts.definitions if facts else ():

@@ -71,7 +71,7 @@ class _Before:
 
     def users(self, definition: Definition) -> Iterator[Candidate]:
         reason = f"still uses {definition.qualified}, which the change removed or renamed"
-        paths = nearest_first(self._head.mentioning(definition.name), self._path)
+        paths = nearest_first(self._head.mentioning(definition.name, self._old_path), self._path)
         for path in paths[:_MOST_FILES_SEARCHED]:
             lines = list(dict.fromkeys(self._dangling_lines(path, definition)))
             for line in lines[:_USERS_IN_A_FILE]:

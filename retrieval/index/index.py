@@ -13,7 +13,7 @@ from retrieval.index.names import Names, targets_among
 from retrieval.index.store import IndexStore
 from retrieval.index.targets import CallSite, Resolution, Target
 from retrieval.index.type_text import names_in
-from retrieval.languages.registry import LANGUAGES
+from retrieval.languages.registry import LANGUAGES, language_of
 from retrieval.parsing.facts import CallFact, Definition, FileFacts
 from retrieval.parsing.form import FileForm
 from retrieval.parsing.outline import Outline
@@ -148,10 +148,14 @@ class Index:
                 or not start_line <= each.definition.span.start_line <= end_line
             )
 
-    def mentioning(self, word: str) -> Sequence[str]:
-        """The files of any known language in which this identifier occurs, in code or comments."""
+    def mentioning(self, word: str, near: str | None = None) -> Sequence[str]:
+        """The files in which this identifier occurs, in code or comments.
+
+        With the path `near`, only those whose language can call that file's, which may be absent.
+        """
         with self._lock:
-            families = {language.family for language in LANGUAGES}
+            own = (self._files.language(near) or language_of(near)) if near else None
+            families = {language.family for language in ((own,) if own else LANGUAGES)}
             return sorted(
                 path
                 for family in families
