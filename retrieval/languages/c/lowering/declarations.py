@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from retrieval.languages.c.lowering.initializers import initial_value
+from retrieval.languages.c.lowering.sizes import ArrayShape
 from retrieval.languages.c.lowering.statements import under_macro
 from retrieval.languages.c.lowering.walker import CWalker
 from retrieval.parsing.form import GLOBALS, Field
@@ -83,6 +84,8 @@ def _declaration(walker: CWalker, node: Node) -> None:
         name, shape = walker.text(declared.name), declared.shape
         if shape.kind == "unknown" and name in walker.used_with_dot:
             shape = Shape("record", shape.name)
+        if isinstance(shape, ArrayShape) and given and not shape.length:
+            shape.length = _count(given)
         if "extern" in storage and given is None:
             place = walker.scope.places[name] = Member(GLOBALS, Field(name))
             walker.note(place, shape)
@@ -93,6 +96,15 @@ def _declaration(walker: CWalker, node: Node) -> None:
                 _initialize(walker, declarator, place, shape, given)
         else:
             _initialize(walker, declarator, _variable(walker, name, shape), shape, given)
+
+
+def _count(initializer: Node) -> str:
+    """The length that a plain list gives to an array."""
+    items = children(initializer)
+    is_plain = not initializer.has_error and all(
+        item.type.endswith(("literal", "initializer_list")) for item in items
+    )
+    return str(len(items)) if initializer.type == "initializer_list" and is_plain else ""
 
 
 def _variable(walker: CWalker, name: str, shape: Shape) -> Place:

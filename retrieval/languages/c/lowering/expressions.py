@@ -4,7 +4,9 @@ import re
 
 from tree_sitter import Node
 
+from retrieval.languages.c import layouts
 from retrieval.languages.c.lowering.initializers import initial_value
+from retrieval.languages.c.lowering.sizes import layout_of
 from retrieval.languages.c.lowering.walker import CWalker
 from retrieval.parsing.form import Field, OperatorName, Variable
 from retrieval.parsing.lowering import control, literals, operators
@@ -15,7 +17,7 @@ from retrieval.parsing.lowering.shapes import Shape
 
 rules = Rules[CWalker]()
 rules.wrappers |= {"parenthesized_expression", "extension_expression"}
-rules.ignored |= {"sizeof_expression", "alignof_expression", "offsetof_expression"}
+rules.ignored |= {"alignof_expression", "offsetof_expression"}
 
 _KEYWORD_VALUES = {"true": True, "false": False, "null": None}
 _UNARY: dict[str, OperatorName] = {"-": "negate", "!": "not", "~": "~"}
@@ -163,6 +165,29 @@ def _comma(walker: CWalker, node: Node) -> str:
 def _cast(walker: CWalker, node: Node) -> str:
     value = walker.value(field(node, "value"))
     return walker.convert(node, value, walker.shape(field(node, "type")))
+
+
+@rules.value("sizeof_expression")
+def _size(walker: CWalker, node: Node) -> str:
+    written = node.child_by_field_name("type")
+    layout = layout_of(walker.shape(written)) if written else _layout(walker, field(node, "value"))
+    size = walker.code.unknown(node)
+    walker.code.types[layouts.SIZE + size] = layout
+    return size
+
+
+def _layout(walker: CWalker, node: Node) -> str:
+    """That of an expression, which is not run."""
+    node, steps = walker.unwrap(node), ""
+    while node.type in ("field_expression", "subscript_expression") or _is_dereference(node):
+        member = node.child_by_field_name("field")
+        steps = layouts.STEP + (walker.text(member) if member else layouts.ELEMENT) + steps
+        node = walker.unwrap(field(node, "argument"))
+    if node.type != "identifier":
+        return ""
+    if place := walker.scope.find(walker.text(node)):
+        return layout_of(walker.shape_of(place)) + steps
+    return layouts.OF_GLOBAL + walker.text(node) + steps
 
 
 @rules.value("compound_literal_expression")

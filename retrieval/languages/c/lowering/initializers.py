@@ -10,6 +10,9 @@ from retrieval.parsing.lowering.shapes import Shape
 
 
 def initial_value(walker: CWalker, node: Node, shape: Shape) -> str:
+    if shape.kind == "array" and node.type in walker.rules.text:
+        # Unlike the literal, the array can be written to through a pointer.
+        return walker.shaped(walker.code.operator(node, "list", walker.value(node)), shape)
     if node.type != "initializer_list":
         return walker.owned(node)
     if not walker.descend(node):

@@ -6,6 +6,7 @@ from functools import partial
 
 from tree_sitter import Node
 
+from retrieval.languages.c.lowering.arithmetic import computed
 from retrieval.languages.c.lowering.expressions import number
 from retrieval.languages.c.lowering.statements import in_order
 from retrieval.languages.c.lowering.walker import CWalker
@@ -24,7 +25,7 @@ rules.ignored |= {
     "preproc_include",
 }  # fmt: skip
 
-_TOKEN = re.compile(r"""//.*|\\\n|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|-?[\w.]+|\S""", re.DOTALL)
+_TOKEN = re.compile(r"""//.*|\\\n|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\w.]+|<<|>>|\S""", re.DOTALL)
 
 
 @rules.statement(*_CONDITIONALS)
@@ -56,7 +57,7 @@ def _define(walker: CWalker, node: Node) -> None:
 
 
 def _replacement(walker: CWalker, node: Node) -> str:
-    """The grammar leaves it as text. Literals and names are read; all else is unknown."""
+    """The grammar leaves it as text. Literals, names and arithmetic are read, and no more."""
     code = walker.code
     tokens = [
         token for token in _TOKEN.findall(walker.text(node)) if not token.startswith(("//", "\\"))
@@ -71,12 +72,13 @@ def _replacement(walker: CWalker, node: Node) -> str:
             for token in tokens
         ]
         return code.string(node, parts)
-    if len(tokens) != 1:
-        return code.unknown(node)
-    if tokens[0].isidentifier():
-        return code.load(node, GLOBALS, Field(tokens[0]))
-    is_character = tokens[0].startswith("'")
-    value = literals.character_code(tokens[0][1:-1]) if is_character else number(tokens[0])
+    return computed(walker, node, tokens, partial(_operand, walker, node)) or code.unknown(node)
+
+
+def _operand(walker: CWalker, node: Node, token: str) -> str:
+    if token.isidentifier():
+        return walker.code.load(node, GLOBALS, Field(token))
+    value = literals.character_code(token[1:-1]) if token.startswith("'") else number(token)
     return walker.number(node, value)
 
 

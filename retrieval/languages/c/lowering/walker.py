@@ -5,8 +5,11 @@ from typing import Any
 
 from tree_sitter import Node
 
-from retrieval.parsing.lowering.builder import Label
-from retrieval.parsing.lowering.nodes import children, fields
+from retrieval.languages.c import layouts
+from retrieval.languages.c.lowering.sizes import ArrayShape, UntaggedShape, layout_of
+from retrieval.parsing.form import GLOBALS, Field
+from retrieval.parsing.lowering.builder import Label, Place
+from retrieval.parsing.lowering.nodes import child_of_type, children, fields
 from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.shapes import Shape, ShapedWalker
 
@@ -29,6 +32,7 @@ class CWalker(ShapedWalker):
         """By the id of the `case` node."""
         self.used_with_dot: set[str] = set()
         """The names that the current function follows with `.`, which shows them to be records."""
+        self._labels: dict[int, str] = {}
 
     def shape(self, node: Node | None) -> Shape:
         """The shape of a type specifier or of a whole type, as in a cast."""
@@ -46,7 +50,10 @@ class CWalker(ShapedWalker):
             kind = declarator.type.removeprefix("abstract_")
             if kind in ("pointer_declarator", "array_declarator"):
                 element = Shape() if parameters else shape
-                shape = Shape("array" if kind == "array_declarator" else "pointer", element=element)
+                if kind == "array_declarator":
+                    shape = ArrayShape("array", element=element, length=self._length(declarator))
+                else:
+                    shape = Shape("pointer", element=element)
                 parameters = None
             elif kind == "function_declarator":
                 parameters = declarator.child_by_field_name("parameters")
@@ -59,6 +66,53 @@ class CWalker(ShapedWalker):
         is_record = self.shape_of(value).kind == "record"
         is_new = self.unwrap(node).type == "compound_literal_expression"
         return self.copied(node, value) if is_record and not is_new else value
+
+    def note(self, place: Place, shape: Shape) -> None:
+        super().note(place, shape)
+        layout = layout_of(shape)
+        if isinstance(place, str):
+            self.code.typed(layouts.VARIABLE + place, layout)
+        elif place.base == GLOBALS and isinstance(place.key, Field):
+            self._describe(layouts.VARIABLE + place.key.name, layout)
+
+    def read(self, node: Node, place: Place) -> str:
+        value = super().read(node, place)
+        if value != place:
+            # The layout of what is loaded follows from that of its base.
+            self.code.types.pop(layouts.VARIABLE + value, None)
+        return value
+
+    def define(self, name: str, like: Shape) -> None:
+        super().define(name, like)
+        layout = layout_of(like)
+        if like.kind == "record" and not layout:
+            self._describe_record(self.named(name), layouts.IRREGULAR)
+        elif layout != name:
+            self._describe(layouts.TYPE + name, layout)
+
+    def _describe_record(self, record: Shape, kind: str) -> None:
+        """`kind` is what a record's entry starts with: see `layouts`."""
+        key = layouts.TYPE + layout_of(record)
+        self._describe(key, kind + ",".join(record.fields))
+        for name, shape in record.fields.items():
+            self._describe(f"{key}.{name}", layout_of(shape))
+
+    def _describe(self, key: str, layout: str) -> None:
+        self.file_scope.function.code.typed(key, layout)
+
+    def _label(self, node: Node) -> str:
+        """A name for what has none, the same however often the node is read."""
+        return self._labels.setdefault(node.id, f"#{len(self._labels)}")
+
+    def _length(self, array: Node) -> str:
+        written = array.child_by_field_name("size")
+        if written is None or self.text(written).isdecimal():
+            return self.text(written) if written else ""
+        is_new, name = written.id not in self._labels, self._label(written)
+        if is_new:
+            with self.within(self.file_scope):
+                self.code.store(written, GLOBALS, Field(name), self.value(written))
+        return name
 
     def _shape(self, node: Node) -> Shape:
         kind = node.type
@@ -78,14 +132,21 @@ class CWalker(ShapedWalker):
 
     def _record(self, node: Node) -> Shape:
         tag, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        record = self.named(f"struct {self.text(tag)}") if tag else Shape()
+        record = (
+            self.named(f"struct {self.text(tag)}")
+            if tag
+            else UntaggedShape(label=self._label(node))
+        )
         record.kind, record.name = "record", self.text(tag) if tag else None
         if body is None:
             return record
         record.fields.clear()
         waiting = children(body)[::-1]
+        kind = layouts.UNION if node.type == "union_specifier" else layouts.STRUCT
         while waiting:
             member = waiting.pop()
+            if not _is_plain_field(member):
+                kind = layouts.IRREGULAR
             if member.type != "field_declaration":
                 waiting.extend(reversed(children(member)))
                 continue
@@ -96,7 +157,13 @@ class CWalker(ShapedWalker):
             for declared in (self.declared(declarator, base) for declarator in declarators):
                 if declared.name:
                     record.fields[self.text(declared.name)] = declared.shape
+        self._describe_record(record, kind)
         return record
+
+
+def _is_plain_field(member: Node) -> bool:
+    is_named = member.child_by_field_name("declarator") is not None
+    return is_named and not member.has_error and not child_of_type(member, "bitfield_clause")
 
 
 def _enclosed(declarator: Node) -> Node | None:
