@@ -47,6 +47,8 @@ class LanguageResolver(Resolver):
         return self._in_namespace(path, namespace, name) if namespace else ()
 
     def undeclared(self, path: str, name: str) -> Meanings:
+        if name.startswith("$"):
+            return self._global_variable(path, name)
         if found := self._in_namespace(path, "", name):
             return found
         if not name[:1].isupper():
@@ -98,6 +100,18 @@ class LanguageResolver(Resolver):
         else:
             comment = source.utf8[binding.scope[0] : binding.position].decode(errors="replace")
         return docblocks.variable_type(comment, binding.name) or binding.type
+
+    def _global_variable(self, path: str, name: str) -> Meanings:
+        """Scripts share their variables. If few set this one, it is taken to be the nearest's."""
+        paths = self.files.search(self.language, name, defined=True)
+        if len(paths) > _MOST_ALTERNATIVES or not self._is_global_in(path, name):
+            return ()
+        return self.names.top_level(nearest_first(paths, path), name)[:1]
+
+    def _is_global_in(self, path: str, name: str) -> bool:
+        declared = rf"\bglobal\s[^;]{{0,400}}{re.escape(name)}\b|GLOBALS\[.{re.escape(name[1:])}\b"
+        source = self.files.source(path)
+        return source is not None and re.search(declared, source.text) is not None
 
     def _doc(self, target: Target) -> str:
         lines = target.definition.doc

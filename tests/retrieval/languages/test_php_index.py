@@ -97,6 +97,18 @@ def test_an_include_decides_between_functions_of_one_name_and_brings_variables()
     assert callees(index, "site/page.php", "rows") == ["lib/view.php:Db.rows"]
 
 
+def test_a_global_variable_is_the_one_that_another_script_sets():
+    index = index_of(
+        {
+            "start.php": "<?php class Db { function get() {} } $db = new Db();",
+            "shared.php": "<?php function f() { global $db; $db->get(); }",
+            "own.php": "<?php function g() { $db->get(); }",
+        }
+    )
+    assert callees(index, "shared.php", "get") == ["start.php:Db.get"]
+    assert callees(index, "own.php", "get") == [None]
+
+
 def test_a_function_falls_back_to_the_global_namespace():
     files = {
         "a.php": "<?php namespace A; helper(); strlen();",

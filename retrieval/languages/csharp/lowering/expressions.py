@@ -16,6 +16,7 @@ from retrieval.parsing.lowering import control, operators
 from retrieval.parsing.lowering.builder import Label, Member, Place
 from retrieval.parsing.lowering.nodes import Malformed, child_of_type, field, fields, span_of
 from retrieval.parsing.lowering.rules import Rules
+from retrieval.parsing.lowering.walker import Test
 
 rules = Rules[CSharpWalker]()
 rules.wrappers |= {
@@ -231,7 +232,7 @@ def _unless_null(walker: CSharpWalker, node: Node, value: str, fallback: Node) -
     )
 
 
-def is_not_null(walker: CSharpWalker, node: Node, value: str) -> control.Test:
+def is_not_null(walker: CSharpWalker, node: Node, value: str) -> Test:
     code = walker.code
     return control.holds(
         walker, node, lambda: code.operator(node, "!=", value, code.constant(node, None))

@@ -93,7 +93,12 @@ def _language_construct(
 
 
 def _is_set(walker: PhpWalker, node: Node) -> str:
-    return expressions.is_set(walker, node, walker.value(node))
+    """`isset($allowed[$name])` is how a name is checked against a list, and is lowered as that."""
+    parts = children(node) if node.type == "subscript_expression" else []
+    if len(parts) != 2 or parts[1].type not in ("variable_name", "subscript_expression"):
+        return expressions.is_set(walker, node, walker.value(node))
+    keys = call_built_in(walker, parts[0], "array_keys", parts[:1])
+    return walker.code.operator(node, "in", walker.value(parts[1]), keys)
 
 
 @rules.value("member_call_expression", "nullsafe_member_call_expression")

@@ -1,6 +1,6 @@
 """PHP's variables, arrays, operators and assignments."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import pairwise
 
@@ -149,10 +149,13 @@ def _target(walker: PhpWalker, node: Node) -> Place:
         code.write(root, place, code.operator(root, "map"))
         walker.body.assigned.add(place)
     for depth, key in enumerate(reversed(keys)):
-        array = walker.read(node, place)
         if depth:
-            array = _unless_null(walker, node, array, partial(code.operator, node, "map"))
-            code.write(node, place, array)
+            is_there = partial(is_set, walker, node, walker.read(node, place))
+            with control.when(
+                walker, node, control.negated(walker, control.holds(walker, node, is_there))
+            ):
+                code.write(node, place, code.operator(node, "map"))
+        array = walker.read(node, place)
         place = Member(array, Variable(walker.value(key) if key else code.unknown(node)))
     return place
 
@@ -184,7 +187,7 @@ def _compound_assignment(walker: PhpWalker, node: Node) -> str:
     place = _target(walker, left)
     old = walker.read(left, place)
     if operator == "??=":
-        new = _unless_null(walker, node, old, partial(walker.value, right))
+        new = _unless_null(walker, node, old, right)
     else:
         added = operators.parts_of(walker, _joined(walker, right))
         new = code.string(node, [Variable(old), *added])
@@ -208,7 +211,7 @@ def _binary(walker: PhpWalker, node: Node) -> str:
         return control.truth(walker, node, node)
     if operator == "??":
         value = walker.value(field(node, "left"))
-        return _unless_null(walker, node, value, partial(walker.value, field(node, "right")))
+        return _unless_null(walker, node, value, field(node, "right"))
     if operator == "+" and any(_is_array(walker, field(node, each)) for each in ("left", "right")):
         return walker.unknown(node)
     return operators.binary(walker, node, _BINARY)
@@ -224,9 +227,9 @@ def _joined(walker: PhpWalker, node: Node) -> list[Node]:
     return operands_of(node, ".") if node.type == "binary_expression" else [walker.unwrap(node)]
 
 
-def _unless_null(walker: PhpWalker, node: Node, value: str, fallback: Callable[[], str]) -> str:
+def _unless_null(walker: PhpWalker, node: Node, value: str, fallback: Node) -> str:
     test = control.holds(walker, node, partial(is_set, walker, node, value))
-    return control.choose(walker, node, test, lambda: value, fallback)
+    return control.choose(walker, node, test, lambda: value, partial(walker.value, fallback))
 
 
 def is_set(walker: PhpWalker, node: Node, value: str) -> str:
