@@ -57,7 +57,10 @@ def test_every_changed_file_is_accounted_for(repository, review_tree):
     assert outcomes(report) == {
         "app.py": ("reviewed", ""),
         "docs/example.py": ("skipped", "ignored"),
-        "gone.py": ("skipped", "no model is set, and no static check reads a deleted file"),
+        "gone.py": (
+            "skipped",
+            "no model is set, and a deleted file is checked only for broken contracts",
+        ),
         "link.py": ("skipped", "symlink"),
         "logo.png": ("skipped", "binary"),
         "notes.txt": ("skipped", "no model is set, and this file is checked only for secrets"),
@@ -153,6 +156,20 @@ def test_a_missing_blob_fails_its_file_and_the_rest_is_reviewed(repository, revi
     }
     assert (report.status, len(report.findings)) == ("partial", 1)
     assert report.summary.startswith("This review is partial")
+
+
+@pytest.mark.parametrize("padding", ["\n" * 300_001, "#" * 11 * 2**20], ids=["lines", "bytes"])
+def test_a_source_file_too_large_to_analyse_fails_and_a_data_file_is_skipped(
+    repository, review_tree, padding
+):
+    repository.commit()
+    repository.write({"app.py": FLAW + padding, "data.csv": padding})
+    report = review_tree(repository)
+    assert outcomes(report) == {
+        "app.py": ("failed", "too large"),
+        "data.csv": ("skipped", "too large"),
+    }
+    assert report.status == "partial"
 
 
 def test_a_mistake_in_the_config_is_a_note(repository, review_tree):

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from analyzers.request import ReviewOptions
+from analyzers.security.secrets.masking import mask_text
 from storage.reviews import NewReview
 from workers.github.address import PullAddress, web_url
 from workers.github.settings import GitHubSettings
@@ -49,11 +50,13 @@ def read_request(stored: dict[str, Any]) -> JobRequest:
 
 def new_review(request: JobRequest, github: GitHubSettings) -> NewReview:
     source = request.source
+    title, description = mask_text(request.title), mask_text(request.description)
+    masked = msgspec.structs.replace(request, title=title, description=description)
     return NewReview(
-        request=msgspec.to_builtins(request),
+        request=msgspec.to_builtins(masked),
         profile=request.options.profile,
         strategy=request.options.strategy,
-        title=request.title,
+        title=title,
         repository=_repository_of(source, github),
         pull_number=source.address.number if isinstance(source, PullSource) else None,
         base=source.base if isinstance(source, LocalSource) else None,

@@ -1,0 +1,1 @@
+"""Finds untrusted text in the scripts of GitHub workflows and actions."""
