@@ -1,0 +1,1 @@
+"""The checks for C and C++: freed and null pointers, lengths and indexes."""

@@ -1,0 +1,165 @@
+"""Looks for memory flaws in functions, and for the checks that a change has taken out."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from analyzers.security.checks.site import Site
+from analyzers.security.engine.program import Program
+from analyzers.security.engine.values import FunctionId
+from analyzers.security.flow import Step
+from analyzers.security.memory import hazards
+from analyzers.security.memory.callees import Callees
+from analyzers.security.memory.calls import Caller
+from analyzers.security.memory.crossing import Context, Outcome
+from analyzers.security.memory.declarations import Declarations
+from analyzers.security.memory.frame import Frame, Protection
+from analyzers.security.memory.interpreter import Interpreter
+from analyzers.security.memory.values import Symbols
+from retrieval.parsing import form
+from retrieval.parsing.span import Span
+
+LANGUAGES = ("c", "cpp")
+LEAST_IN_A_SCAN = hazards.UNCHECKED
+"""Less sure sites are worth showing only to the author of a change."""
+
+_MOST_STEPS = 150_000
+_MOST_STEPS_IN_CALLEE = 8_000
+_LARGEST_CALLEE = 1_000
+_MOST_CALLEE_RUNS = 400
+# Following a call spends from this: one where the caller knows something notable, else three.
+_REACH = 6
+_PLAIN_CALL = 3
+
+
+class _Search:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self._symbols = Symbols()
+        self._declarations = Declarations(program, self._symbols)
+        self._callees = Callees(program, self._declarations)
+        self._outcomes: dict[tuple[FunctionId, Context, int], Outcome] = {}
+        self._runs_left = 0
+
+    @property
+    def has_skipped_calls(self) -> bool:
+        return self._runs_left < 0
+
+    def start(self, function: FunctionId, notes_protections: bool = False) -> Outcome:
+        self._runs_left = _MOST_CALLEE_RUNS
+        frame = self._frame(function)
+        frame.notes_protections = notes_protections
+        return self._interpreter(frame, _REACH, _MOST_STEPS).outcome(())
+
+    def _frame(self, function: FunctionId) -> Frame:
+        return Frame(self.program, self._declarations, self._symbols, function)
+
+    def _interpreter(self, frame: Frame, reach: int, most_steps: int) -> Interpreter:
+        caller = Caller(frame, self._callees, partial(self._follow, reach))
+        return Interpreter(frame, caller, most_steps)
+
+    def _follow(self, reach: int, function: FunctionId, context: Context) -> Outcome | None:
+        left = reach - 1 if context else (reach // _PLAIN_CALL - 1) * _PLAIN_CALL
+        if left < 0 or self._declarations.prepared(function).size > _LARGEST_CALLEE:
+            return None
+        key = (function, context, left)
+        if key not in self._outcomes:
+            self._runs_left -= bool(context)
+            if context and self.has_skipped_calls:
+                return None
+            # The callee's symbols are its own, so it must not move those of its caller's paths.
+            latest = self._symbols.latest
+            interpreter = self._interpreter(self._frame(function), left, _MOST_STEPS_IN_CALLEE)
+            self._outcomes[key] = interpreter.outcome(context)
+            self._symbols.latest = latest
+        outcome = self._outcomes[key]
+        return outcome if outcome.is_complete else None
+
+
+def find(program: Program, functions: Sequence[FunctionId]) -> tuple[list[Site], dict[str, str]]:
+    """The flaws in these functions, and those that they cause in callees. Then limits, by path."""
+    search = _Search(program)
+    sites: list[Site] = []
+    limits: dict[str, str] = {}
+    for function in functions:
+        if not function.position or program.language(function.path) not in LANGUAGES:
+            continue
+        outcome, name = search.start(function), program.function(function).name
+        sites += outcome.sites
+        if not outcome.is_complete:
+            limits[function.path] = f"{name} is too large for the memory checks"
+        elif search.has_skipped_calls:
+            limits.setdefault(
+                function.path, f"the memory checks did not follow all calls of {name}"
+            )
+    return _surest(sites), limits
+
+
+def lost_checks(
+    head: Program, base: Program, pairs: Sequence[tuple[FunctionId, FunctionId]]
+) -> list[Site]:
+    """The accesses that a test protected in the base, where the head has lost that test.
+
+    Each pair is one function, in the head and in the base.
+    """
+    new_search, old_search = _Search(head), _Search(base)
+    sites = []
+    for new, old in pairs:
+        if not new.position or head.language(new.path) not in LANGUAGES:
+            continue
+        if gone := _tests_of(base, old) - _tests_of(head, new):
+            before = _by_code(base, old, old_search.start(old, True).protections)
+            after = _by_code(head, new, new_search.start(new, True).protections)
+            lost: dict[Span, Site] = {}
+            for key, now in after.items():
+                then = before.get(key)
+                if then and then.guard and then.tests & ~now.tests:
+                    if (test := _code(base, old, then.guard)) in gone:
+                        lost.setdefault(then.guard, _unprotected(new, now, key[1], test))
+            sites += lost.values()
+    return _surest(sites)
+
+
+def _code(program: Program, function: FunctionId, span: Span) -> str:
+    return " ".join(program.text(function.path, span).split())
+
+
+def _tests_of(program: Program, function: FunctionId) -> Counter[str]:
+    """Calls count, since a macro or a helper may make the test."""
+    blocks = program.function(function).blocks
+    steps = [step for block in blocks for step in (*block.instructions, block.exit)]
+    spans = {step.span for step in steps if isinstance(step, form.Branch | form.Call)}
+    return Counter(_code(program, function, span) for span in spans)
+
+
+def _by_code(
+    program: Program, function: FunctionId, protections: Iterable[Protection]
+) -> dict[tuple[str, str], Protection]:
+    """For each rule and piece of code, its least protected occurrence."""
+    weakest: dict[tuple[str, str], Protection] = {}
+    for each in sorted(protections, key=lambda protection: protection.span):
+        key = (each.rule, _code(program, function, each.span))
+        if key not in weakest or weakest[key].tests & ~each.tests:
+            weakest[key] = each
+    return weakest
+
+
+def _unprotected(function: FunctionId, access: Protection, code: str, test: str) -> Site:
+    return Site(
+        rule=access.rule,
+        function=function,
+        span=access.span,
+        confidence=hazards.UNCHECKED,
+        detail=f"`{code}` was protected by the test `{test}`, which this change takes out.",
+        steps=(Step(function.path, access.span, "This is no longer protected"),),
+    )
+
+
+def _surest(sites: Iterable[Site]) -> list[Site]:
+    """One site for each rule and line."""
+    found: dict[tuple[str, FunctionId, int], Site] = {}
+    for site in sites:
+        key = (site.rule, site.function, site.span.start_line)
+        if key not in found or site.confidence > found[key].confidence:
+            found[key] = site
+    return list(found.values())
