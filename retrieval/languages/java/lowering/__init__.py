@@ -27,6 +27,4 @@ RULES = Rules(
 
 
 def lower(root: Node, source: bytes) -> FileForm:
-    walker = JavaWalker(RULES, source)
-    walker.survey(root)
-    return walker.lower_file(root)
+    return JavaWalker(RULES, source).lower_file(root)

@@ -27,7 +27,8 @@ def _type(walker: JavaWalker, node: Node) -> None:
         parents = [code.read(node, walker.named(node, base)) for base in bases]
         code.store(node, holder, Field("__bases__"), code.operator(node, "list", *parents))
     code.store(node, GLOBALS, Field(described.name), holder)
-    with walker.inside(described), walker.block_scope(described.name):
+    with walker.inside(described), walker.block_scope(described.name, holder):
+        walker.scope.places[described.holder] = holder
         if described.outer:
             _note_type(walker, node, Member(holder, OUTER), described.outer.name)
         for component in members.components_of(node):
@@ -57,19 +58,22 @@ def _member(walker: JavaWalker, owner: Node, node: Node, holder: str) -> None:
             _class_field(walker, node, declarator, holder)
     elif node.type == "enum_constant":
         made = _instance(walker, node, described.name, node.child_by_field_name("body"))
-        code.store(node, holder, walker.field(name_of(node)), made)
+        code.store(node, holder, described.key(name_of(node)), made)
     elif node.type != "block":
         walker.statement(node)
 
 
 def _class_field(walker: JavaWalker, declaration: Node, declarator: Node, holder: str) -> None:
-    """A static field's first value. Of any other field, the class holds only the type."""
-    value = declarator.child_by_field_name("value")
-    if value and value.type != "null_literal" and members.is_shared(declaration, declarator):
+    """A static field's first value. Where the index cannot tell a field's type, the class does."""
+    name, value = name_of(declarator), declarator.child_by_field_name("value")
+    key, is_shared = walker.open_classes[-1].key(name), members.is_shared(declaration, declarator)
+    if is_shared and value and value.type != "null_literal":
         _set_field(walker, declaration, declarator, holder)
-    else:
-        place = Member(holder, walker.field(name_of(declarator)))
-        _note_type(walker, declarator, place, walker.declared_type(declaration, declarator))
+    elif is_shared or key.name != name:
+        type_name = walker.declared_type(declaration, declarator)
+        # A string that a static block sets is a constant only if nothing else is stored there.
+        if type_name != "String":
+            _note_type(walker, declarator, Member(holder, key), type_name)
 
 
 def _note_type(walker: JavaWalker, node: Node, place: Member, type_name: str | None) -> None:
@@ -84,17 +88,17 @@ def _set_field(walker: JavaWalker, declaration: Node, declarator: Node, holder: 
         variable = walker.function.new_variable(name)
         code.typed(variable, walker.declared_type(declaration, declarator))
         code.assign(declarator, variable, walker.value(value))
-        code.store(declarator, holder, walker.field(name), variable)
+        code.store(declarator, holder, walker.open_classes[-1].key(name), variable)
 
 
 def _component(walker: JavaWalker, node: Node, holder: str) -> None:
     """A record's field, and the method that reads it. One that is written out replaces it."""
     described, name = walker.open_classes[-1], name_of(members.declarator_of(node))
     type_name = walker.declared_type(node, node)
-    _note_type(walker, node, Member(holder, walker.field(name)), type_name)
+    _note_type(walker, node, Member(holder, described.key(name)), type_name)
     with functions.opened(walker, node, name, described) as reference:
         walker.function.result_type = type_name
-        walker.code.leave(node, walker.code.load(node, walker.this(node), walker.field(name)))
+        walker.code.leave(node, walker.code.load(node, walker.this(node), described.key(name)))
     walker.code.store(node, holder, Field(name), walker.code.constant(node, reference))
 
 
@@ -129,7 +133,7 @@ def _constructor(walker: JavaWalker, owner: Node, node: Node, holder: str) -> No
         for component in members.components_of(owner) if takes_components else ():
             name = name_of(members.declarator_of(component))
             value = walker.read(component, walker.lookup(name))
-            walker.code.store(component, walker.this(component), walker.field(name), value)
+            walker.code.store(component, walker.this(component), described.key(name), value)
     walker.code.store(node, holder, Field(described.name), walker.code.constant(node, reference))
 
 
@@ -172,7 +176,7 @@ def _instance(walker: JavaWalker, node: Node, type_name: str, body: Node | None)
         return made
     described = members.describe_body("", body)
     described.parent = type_name
-    with walker.inside(described), walker.block_scope():
+    with walker.inside(described), walker.block_scope(name_of(node)):
         this = walker.scope.places[described.receiver] = walker.function.new_variable("this")
         walker.code.assign(node, this, made)
         # Initializers may call the methods, so those are there first.

@@ -52,22 +52,16 @@ def _field(walker: JavaWalker, node: Node) -> Place:
         return walker.this(node, walker.text(owner).rpartition(".")[2])
     if name in walker.classes and walker.text(owner) in walker.classes:
         return Member(GLOBALS, Field(name))
-    if owner.type in ("this", "super"):
-        return _own_field(walker, owner, name)
+    if owner.type in ("this", "super") and walker.open_classes:
+        declared = walker.own_field(owner, walker.open_classes[-1], name)
+        return declared or Member(walker.this(owner), Field(name))
     base = walker.value(owner)
     if name == "length" and not any(name in each.fields for each in walker.classes.values()):
         length = Member(GLOBALS, Field(LENGTH))
         return walker.code.call(node, length, [Argument(base, span_of(owner))])
     written = walker.text(owner) if owner.type == "identifier" else ""
-    is_foreign_class = written[:1].isupper() and written not in walker.classes
-    return Member(base, Field(name) if is_foreign_class else walker.field(name))
-
-
-def _own_field(walker: JavaWalker, node: Node, name: str) -> Place:
-    for owner in walker.lineage(walker.open_classes[-1]) if walker.open_classes else ():
-        if owner.fields.get(name):
-            return Member(walker.read(node, walker.named(node, owner.name)), walker.field(name))
-    return Member(walker.this(node), walker.field(name))
+    type_name = written if written[:1].isupper() else walker.code.types.get(base)
+    return Member(base, walker.field(name, type_name))
 
 
 @rules.place("array_access")

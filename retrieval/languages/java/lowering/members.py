@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from retrieval.parsing.form import Field
 from retrieval.parsing.lowering.nodes import child_of_type, children, children_and_errors, fields
 
 TYPES = tuple(
@@ -38,6 +39,10 @@ class Class:
     def bases(self) -> list[str]:
         return [self.parent, *self.interfaces] if self.parent else self.interfaces
 
+    def key(self, name: str) -> Field:
+        """A field and a method may share a name, but the form has one kind of member."""
+        return Field(f"{name}<field>" if name in self.fields and name in self.methods else name)
+
     @property
     def extends_class(self) -> bool:
         """An anonymous class's parent is mostly an interface, but not if a block sets it up."""
@@ -47,6 +52,11 @@ class Class:
     def receiver(self) -> str:
         """The name under which scopes know the instance."""
         return f"this {id(self)}"
+
+    @property
+    def holder(self) -> str:
+        """The name under which the code that sets up the class knows its static fields."""
+        return f"class {id(self)}"
 
 
 def text_of(node: Node) -> str:

@@ -67,10 +67,10 @@ def _component(
     described = walker.classes.get(type_name or "")
     declaration = described.body.parent if described and described.body else None
     components = components_of(declaration) if declaration else []
-    if position >= len(components):
+    if described is None or position >= len(components):
         return walker.code.unknown(node, record)
     return walker.code.load(
-        node, record, walker.field(name_of(declarator_of(components[position])))
+        node, record, described.key(name_of(declarator_of(components[position])))
     )
 
 

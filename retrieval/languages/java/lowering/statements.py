@@ -158,8 +158,12 @@ def _caught_types(walker: JavaWalker, clause: Node) -> list[str | None]:
     return [walker.type_name(each) for each in children(listed)] if listed else [None]
 
 
-def _takes(walker: JavaWalker, clause: Node, caught: str) -> Test:
+def _takes(walker: JavaWalker, clause: Node, caught: str) -> Test | None:
     types = _caught_types(walker, clause)
+    if "Exception" in types or "Throwable" in types:
+        return None
+    if not all(each in walker.classes for each in types):
+        return control.unpredictable(walker, clause)
     tests = [control.is_instance(walker, clause, caught, each) for each in types]
     return control.any_of(walker, clause, tests)
 

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from retrieval.languages.java.lowering import members
 from retrieval.languages.java.lowering.members import Class
-from retrieval.parsing.form import GLOBALS, Field, OperatorName
+from retrieval.parsing.form import GLOBALS, Field, FileForm, OperatorName
 from retrieval.parsing.lowering.builder import Member, Place
 from retrieval.parsing.lowering.nodes import child_of_type, children
 from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.walker import Walker
+from retrieval.parsing.span import Span
 
 OUTER = Field("<outer>")
 """Where an inner class's instance keeps the instance that made it."""
@@ -32,30 +34,26 @@ class JavaWalker(Walker):
         self.open_classes: list[Class] = []
         self.switch_results: list[str] = []
         """The variable of each switch expression that is being lowered."""
+        self.spans: dict[int, Span] = {}
+        """By position, those of the functions that do not start where their nodes do."""
         self._described: dict[Node, Class] = {}
         self._type_parameters: set[str] = set()
         self._imported: set[str] = set()
         self._imports_all_members = False
-        self._shadowed_fields: set[str] = set()
 
-    def survey(self, root: Node) -> None:
-        waiting: list[tuple[Node, Class | None]] = [(each, None) for each in children(root)]
-        while waiting:
-            node, outer = waiting.pop()
-            if node.type == "import_declaration":
-                self._note_import(node)
-            elif node.type in members.TYPES:
-                described = self.described(node)
-                if node.type == "class_declaration" and not members.has_modifier(node, "static"):
-                    described.outer = outer
-                holder = None if node.type == "interface_declaration" else described
-                waiting += [(each, holder) for each in members.members_of(described.body)]
+    def lower_file(self, root: Node) -> FileForm:
+        self._survey(root)
+        lowered = super().lower_file(root)
+        functions = (
+            replace(function, span=self.spans.get(position, function.span))
+            for position, function in enumerate(lowered.functions)
+        )
+        return FileForm(tuple(functions), lowered.limits)
 
     def described(self, node: Node) -> Class:
         if node not in self._described:
             described = self._described[node] = members.describe(node)
             self.classes[described.name] = described
-            self._shadowed_fields |= described.fields.keys() & described.methods.keys()
         return self._described[node]
 
     def note_type_parameters(self, node: Node) -> None:
@@ -72,19 +70,32 @@ class JavaWalker(Walker):
         finally:
             self.open_classes.pop()
 
-    def field(self, name: str) -> Field:
-        """A field and a method may share a name, but the form has one kind of member."""
-        return Field(f"{name}<field>" if name in self._shadowed_fields else name)
+    def field(self, name: str, type_name: str | None) -> Field:
+        """The field of a value. If its type is not known, it may be any class of this file."""
+        if type_name is None:
+            owners = list(self.classes.values())
+        else:
+            owners = self.lineage(self.classes[type_name]) if type_name in self.classes else []
+        return next((owner.key(name) for owner in owners if name in owner.fields), Field(name))
+
+    def own_field(self, node: Node, opened: Class, name: str) -> Member | None:
+        """A field that an enclosing class declares, or inherits within this file."""
+        for owner in self.lineage(opened):
+            if name in owner.fields:
+                is_static = owner.fields[name]
+                setting_up = self.scope.find(owner.holder) if is_static else None
+                if isinstance(setting_up, str):
+                    return Member(setting_up, owner.key(name))
+                return Member(self._holder(node, opened, owner, is_static), owner.key(name))
+        return None
 
     def variable(self, node: Node, name: str) -> Place:
         """A name that is not called. One that this file does not declare is left to the index."""
         if local := self.scope.find(name):
             return local
         for opened in reversed(self.open_classes):
-            for owner in self.lineage(opened):
-                if name in owner.fields:
-                    holder = self._holder(node, opened, owner, owner.fields[name])
-                    return Member(holder, self.field(name))
+            if member := self.own_field(node, opened, name):
+                return member
         if name[:1].isupper() or name in _PACKAGE_ROOTS:
             return Member(GLOBALS, Field(name))
         return self._from_elsewhere(node, name)
@@ -151,6 +162,19 @@ class JavaWalker(Walker):
         is_real = types.get(left) in _REAL_TYPES or types.get(right) in _REAL_TYPES
         result = super().operate(node, "//" if name == "/" and not is_real else name, left, right)
         return self.code.typed(result, "double") if is_real and name in _ARITHMETIC else result
+
+    def _survey(self, root: Node) -> None:
+        waiting: list[tuple[Node, Class | None]] = [(each, None) for each in children(root)]
+        while waiting:
+            node, outer = waiting.pop()
+            if node.type == "import_declaration":
+                self._note_import(node)
+            elif node.type in members.TYPES:
+                described = self.described(node)
+                if node.type == "class_declaration" and not members.has_modifier(node, "static"):
+                    described.outer = outer
+                holder = None if node.type == "interface_declaration" else described
+                waiting += [(each, holder) for each in members.members_of(described.body)]
 
     def _holder(self, node: Node, opened: Class, owner: Class, is_static: bool) -> str:
         if not is_static and (instance := self.instance(node, opened)):
