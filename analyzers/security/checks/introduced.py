@@ -32,10 +32,10 @@ class Comparison:
     def new_flows(self) -> list[tuple[Found, Anchor]]:
         seeds = [function for file in self._files.values() for function in self._seeds(file)]
         self._head.explore(seeds, self._has_changed_for_callers)
-        if not self._head.found():
+        anchors = Anchors(self._head, self._files, self._whole, self._altered)
+        if not any(map(anchors.of, self._head.found())):
             return []
         old = self._old_flows()
-        anchors = Anchors(self._head, self._files, self._whole, self._altered)
         # Of two equal flows, the one that the change touches less is the old one.
         flows = sorted(self._head.found(), key=anchors.changed_hops)
         new = introduced([traits_of(self._head.program, flow, {}) for flow in flows], old)
@@ -66,8 +66,6 @@ class Comparison:
         program, edits = self._head.program, edits_of(file)
         if file.path not in self._whole and not edits:
             return []
-        if not self._head.can_have_flows(file.path):
-            return []
         if file.path in self._whole:
             return program.functions(file.path)
         seeds = affected(program, file.path, edits, "right")
@@ -77,7 +75,7 @@ class Comparison:
             is_old_variable = variable.kind in VALUE_KINDS and variable.qualified in existing
             lines = variable.span.start_line, variable.span.end_line
             if is_old_variable and any(edit.touches("right", *lines) for edit in edits):
-                seeds += self._head.users(variable.name, program.index.mentioning(variable.name))
+                seeds += self._head.users_anywhere(file.path, variable.qualified)
         return seeds
 
     def _has_changed_for_callers(self, function: FunctionId, summary: Summary) -> bool:
@@ -111,7 +109,8 @@ class Comparison:
                     seeds += base.program.functions(old_path)
                 else:
                     seeds += affected(base.program, old_path, edits, "left")
-        base.explore(seeds, lambda _, summary: matters_to_callers(summary))
+        # The callers that matter were visited in the head, and are among the seeds.
+        base.explore(seeds, lambda *_: False)
         hidden = {file.old_path for file in self._change.files if file.exposed}
         old = []
         for flow in base.found():

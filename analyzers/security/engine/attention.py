@@ -8,16 +8,25 @@ from collections.abc import Sequence
 
 from analyzers.security.engine.arguments import Site
 from analyzers.security.engine.frame import Frame
+from analyzers.security.engine.program import Program
 from analyzers.security.engine.summary import Attention
-from analyzers.security.engine.values import FunctionId, Origin, Place, Taints, Value, input_value
+from analyzers.security.engine.values import SURE, FunctionId, Origin, Taints, Value, input_value
+from retrieval.change.classify import is_test_path
+from retrieval.parsing.form import Function
 
 NEARBY = Attention(levels=3)
 _IDLE_LEVELS = 1
 """Below a callee that is given no parameter's data."""
 _THIN = 12
-"""A function of so few instructions only passes things on, and does not count as a level."""
+_LARGE = 150
+"""A function of more instructions counts as three levels, unless it may read a source."""
 _CAPTURES = -1
 """Among the positions of tainted parameters: the variables of enclosing functions."""
+
+
+def of_start(function: FunctionId, usual: Attention) -> Attention:
+    """For a function that the analysis starts from. Tests call much, and pass only constants."""
+    return Attention(levels=0) if usual.levels and is_test_path(function.path) else usual
 
 
 def of_callee(frame: Frame, callee: FunctionId, arguments: Sequence[Value]) -> Attention | None:
@@ -34,10 +43,12 @@ def of_callee(frame: Frame, callee: FunctionId, arguments: Sequence[Value]) -> A
         return Attention(_IDLE_LEVELS, tainted)
     if function.captures and function.parent == frame.identifier.position:
         return Attention(levels)
-    if sum(len(block.instructions) for block in function.blocks) > _THIN:
+    if not is_thin(function):
         levels -= 1
     if not any(_has_parameter(frame, taints) for taints in held):
         levels = min(levels, _IDLE_LEVELS)
+    if _size(function) > _LARGE and not names_a_source(frame.program, callee):
+        levels -= 2
     frame.summary.is_cut |= levels < 0
     return Attention(levels) if levels >= 0 else None
 
@@ -57,6 +68,21 @@ def is_worth_a_search(frame: Frame, site: Site) -> bool:
     return frame.attention.levels > _IDLE_LEVELS
 
 
+def is_thin(function: Function) -> bool:
+    """Whether it only passes things on, and so does not count as a level."""
+    return _size(function) <= _THIN
+
+
+def _size(function: Function) -> int:
+    return sum(len(block.instructions) for block in function.blocks)
+
+
+def names_a_source(program: Program, function: FunctionId) -> bool:
+    return not program.catalog(function.path).source_words.isdisjoint(
+        program.usage(function).mentions
+    )
+
+
 def _captured(frame: Frame, closure: FunctionId) -> Taints:
     holders = frame.program.shared_variables(closure)
     captures = frame.program.function(closure).captures
@@ -65,18 +91,17 @@ def _captured(frame: Frame, closure: FunctionId) -> Taints:
 
 def _is_tainted(frame: Frame, taints: Taints) -> bool:
     return any(
-        isinstance(origin, Origin)
-        or (origin.kind == "closure" and _CAPTURES in frame.attention.tainted)
+        origin.confidence >= SURE
+        if isinstance(origin, Origin)
+        else (origin.kind == "closure" and _CAPTURES in frame.attention.tainted)
         or (origin.kind == "parameter" and origin.root[0] in frame.attention.tainted)
         for origin, _ in taints
     )
 
 
 def _has_parameter(frame: Frame, taints: Taints) -> bool:
-    parameters = frame.function.parameters
+    """The receiver does not count: nearly every call in a method is given some of it."""
     return any(
-        isinstance(origin, Place)
-        and origin.kind in ("parameter", "closure")
-        and (origin.kind == "closure" or parameters[int(origin.root[0])].kind != "receiver")
+        isinstance(origin, Origin) or origin.kind == "closure" or frame.is_argument(origin)
         for origin, _ in taints
     )

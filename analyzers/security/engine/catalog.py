@@ -8,6 +8,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from analyzers.security.engine.values import SURE
 from analyzers.security.specs import schema
 from analyzers.security.specs.loading import rules_of, shipped_specs
 
@@ -80,6 +81,11 @@ class Catalog:
         self._inherit()
         self.store_words = {last_part(name)[:-1] for name in self.behaviours if name[-1] == "="}
         """The fields to which an assignment means something."""
+        self.source_words = {
+            last_part(name)
+            for name, behaviour in self.behaviours.items()
+            if any(source.confidence >= SURE for source in behaviour.sources)
+        }
         self._prefixes = {
             name.rsplit(".", dropped)[0]
             for name in (*self.behaviours, *self._aliases)
@@ -96,6 +102,7 @@ class Catalog:
         self.setting_files = tuple(name for each in conventions for name in each.setting_files)
         self.maps_iterate_over_keys = any(each.maps_iterate_over_keys for each in conventions)
         self.implicit_receiver = any(each.implicit_receiver for each in conventions)
+        self.pointer_arithmetic = any(each.pointer_arithmetic for each in conventions)
         self.functions_are_objects = any(each.functions_are_objects for each in conventions)
         self._constructors = [
             re.compile(text) for each in conventions for text in each.constructors

@@ -1,11 +1,11 @@
 """The classes of a repository: their members, their ancestors and their implementations."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from analyzers.security.engine.catalog import last_part
 from analyzers.security.engine.values import Class, Code, FunctionId, Library, Namespace
-from retrieval.change.classify import is_test_path
 from retrieval.index.targets import Target
 from retrieval.parsing import form
 from retrieval.parsing.chains import name_parts
@@ -43,7 +43,10 @@ class Classes:
     def is_abstract(self, owner: Class, name: str) -> bool:
         """Whether it declares a method of this name, and has no code for it."""
         members = self._members(owner, name)
-        if not any(each.definition.kind in CALLABLE_KINDS for each in members):
+        definitions = [each.definition for each in members]
+        if not any(
+            each.kind in CALLABLE_KINDS and each.visibility != "private" for each in definitions
+        ):
             return False
         return all(map(_is_abstract, map(self._program.function, self.methods(owner, name))))
 
@@ -57,9 +60,7 @@ class Classes:
 
     def _overriding(self, owner: Class, name: str) -> list[Code]:
         declared = self._members(owner, name)
-        paths = [
-            each for each in self._program.mentioning(owner.path, name) if not is_test_path(each)
-        ]
+        paths = self._program.mentioning(owner.path, name)
         targets = self._methods_in(paths, name) if len(paths) <= _MOST_FILES else None
         if targets is None or len(targets) > _MOST_CANDIDATES:
             naming = set(self._program.mentioning(owner.path, last_part(owner.name)))
@@ -77,7 +78,7 @@ class Classes:
             if function and not _is_abstract(self._program.function(function))
         ]
 
-    def _methods_in(self, paths: list[str], name: str) -> list[Target]:
+    def _methods_in(self, paths: Sequence[str], name: str) -> list[Target]:
         return [
             Target(path, definition)
             for path in paths[:_MOST_FILES]

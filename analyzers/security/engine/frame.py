@@ -24,6 +24,7 @@ from analyzers.security.engine.values import (
     Value,
     concatenate,
 )
+from retrieval.parsing.form import Function
 from retrieval.parsing.span import Span
 
 if TYPE_CHECKING:
@@ -70,7 +71,11 @@ class Frame:
         taints = memory.contents_of_all(self.state, values)
         self.spend(len(taints) // 2)
         if self.harmless and taints:
-            return {each: way for each, way in taints.items() if each.origin not in self.harmless}
+            return {
+                label: trace
+                for label, trace in taints.items()
+                if isinstance(label.origin, Origin) or label.origin.prefix(0) not in self.harmless
+            }
         return taints
 
     def load(self, base: Value, key: Key) -> Value:
@@ -126,6 +131,16 @@ class Frame:
                 if place.is_single:
                     _ask(self.summary.asks_value, place)
 
+    def depend_on(self, value: Value) -> None:
+        """Notes that the value decides whether a call is dangerous."""
+        self.ask_value(value)
+        for place in value.inputs:
+            if self.is_argument(place) and place in self.summary.asks_value:
+                self.summary.deciding[place] = None
+
+    def is_argument(self, place: Place) -> bool:
+        return is_argument(self.function, place)
+
     def place(self, target: str, span: Span) -> Place:
         return Place("object", (site_name(target, span),))
 
@@ -134,6 +149,11 @@ def _ask(questions: dict[Place, None], place: Place) -> None:
     """Long paths come from walks over large structures, so they give way to short ones."""
     if len(questions) < _MAX_QUESTIONS or (place.kind != "module" and len(place.path) <= 1):
         questions[place] = None
+
+
+def is_argument(function: Function, place: Place) -> bool:
+    """Whether it lies in a parameter other than the receiver."""
+    return place.kind == "parameter" and function.parameters[int(place.root[0])].kind != "receiver"
 
 
 def site_name(target: str, span: Span) -> str:

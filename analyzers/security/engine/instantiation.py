@@ -38,9 +38,10 @@ from analyzers.security.engine.values import (
 _MAX_REFINEMENTS = 3
 _MAX_SITES = 3
 _CHEAP = 150
-_COSTLY = 1000
-"""Unless a source or a sink is involved, a function of more steps than these is not analysed
+"""Unless a source or a sink is involved, a function of more steps than this is not analysed
 again for the constants that it tests, or for the types of its inputs."""
+_COSTLY = 1000
+"""In a review, only untrusted data justifies analysing a function of more steps again."""
 
 
 class Instantiation:
@@ -73,7 +74,7 @@ class Instantiation:
             self._arguments = [self._without_paths(value) for value in self._arguments]
             return summary
         for _ in range(_MAX_REFINEMENTS):
-            if summary.steps > _COSTLY and not self._may_matter(summary):
+            if summary.steps > _CHEAP and not self._may_matter(summary):
                 break
             types, constants = self._types(summary), self._constants(summary)
             options = [known | types | constants, known | types]
@@ -101,13 +102,14 @@ class Instantiation:
         for reach, trace in summary.flows.items() if summary is not general else ():
             if reach.is_misuse and reach not in general.flows:
                 own.flows.setdefault(reach._replace(via=self._site.span), self._entering + trace)
-        if summary.is_undecided and any(place.kind == "parameter" for place in own.asks_value):
-            own.is_undecided = True
+        for place in summary.deciding:
+            self._frame.depend_on(self._value_at(place))
 
     def _may_matter(self, summary: Summary) -> bool:
-        if summary.reaches or summary.flows or summary.is_undecided:
-            return True
-        return has_source(self._frame.contents(*self._arguments))
+        is_dangerous = bool(summary.reaches or summary.flows or summary.deciding)
+        if self._attention.levels is not None:
+            return bool(self._attention.tainted) or (is_dangerous and summary.steps <= _COSTLY)
+        return is_dangerous or has_source(self._frame.contents(*self._arguments))
 
     def _without_paths(self, value: Value) -> Value:
         """A recursive walk would make access paths grow in every round, so it passes only data."""
@@ -147,8 +149,6 @@ class Instantiation:
 
     def _constants(self, summary: Summary) -> dict[Place, Known]:
         known: dict[Place, Known] = {}
-        if summary.steps > _CHEAP and not self._may_matter(summary):
-            return known
         defaulted = self._frame.program.usage(self._callee).defaulted
         for place in summary.asks_value:
             value = self._value_at(place)
@@ -226,10 +226,16 @@ class Instantiation:
             elif place.kind == "parameter":
                 value = self._arguments[int(place.root[0])]
                 value = UNKNOWN if value.constants == (ABSENT,) else value
+                if self._is_harmless(place):
+                    value = reading.without_data(value)
             else:
                 value = input_value(place)
             self._values[place] = value
         return self._values[place]
+
+    def _is_harmless(self, place: Place) -> bool:
+        name = self._function.parameters[int(place.root[0])].name
+        return reading.is_harmless(self._frame, self._callee, self._function.types.get(name))
 
     def _contents_at(self, place: Place) -> Taints:
         if place not in self._contents:

@@ -113,6 +113,11 @@ def _insert(frame: Frame, site: Site, operands: list[Value]) -> Value:
     return UNKNOWN
 
 
+def _add(frame: Frame, site: Site, operands: list[Value]) -> Value:
+    """Appends, or inserts if a position comes first."""
+    return (_insert if len(operands) == 3 else _append)(frame, site, operands)
+
+
 def _get(frame: Frame, site: Site, operands: list[Value]) -> Value:
     container, key, *defaults = operands
     frame.ask_value(key)
@@ -359,6 +364,7 @@ _MANY = 255
 _MODELS: dict[OperationName, tuple[Model, int, int]] = {
     "append": (_append, 2, _MANY),
     "extend": (_extend, 2, 2),
+    "add": (_add, 2, 3),
     "insert": (_insert, 3, 3),
     "get": (_get, 2, 4),
     "put": (_put, 3, 3),

@@ -22,6 +22,7 @@ from analyzers.security.engine.values import (
     constant,
     join,
     join_all,
+    merge_taints,
 )
 from retrieval.parsing.form import Operator
 
@@ -160,6 +161,13 @@ def _cast(frame: Frame, operator: Operator, value: Value) -> Value:
 
 
 def _arithmetic(frame: Frame, operator: Operator, operands: list[Value]) -> Value:
+    if frame.catalog.pointer_arithmetic and _is_offset(operator, operands):
+        memory.forget_order(frame.state, operands[0])
+        start = operands[0]
+        # Where strings are objects, the same operator joins them.
+        is_array = _is_list(frame, start)
+        taints = merge_taints(start.taints, {} if is_array else frame.contents(operands[1]))
+        return Value(objects=start.objects, inputs=start.inputs, taints=taints)
     if operator.name in ("+", "*") and any(_is_list(frame, each) for each in operands):
         joined = [each for each in operands if operator.name == "+" or _is_list(frame, each)]
         cell = Cell("list", rest=join_all(frame.load(each, ANY) for each in joined))
@@ -185,6 +193,14 @@ def _arithmetic(frame: Frame, operator: Operator, operands: list[Value]) -> Valu
     if operator.name == "unknown":
         objects = (frame.place(operator.target, operator.span),)
     return Value(names=_flags(operator, operands), objects=objects, taints=taints, text=text)
+
+
+def _is_offset(operator: Operator, operands: list[Value]) -> bool:
+    """Whether it may move a pointer."""
+    if operator.name not in ("+", "-") or len(operands) != 2:
+        return False
+    start, offset = operands
+    return start.constants is None and bool(start.places) and not _is_text(offset)
 
 
 def _flags(operator: Operator, operands: list[Value]) -> tuple[Name, ...]:

@@ -40,10 +40,8 @@ def _is_telling(program: Program, function: FunctionId, reach: Reach, trace: Tra
 def _is_outermost(program: Program, function: FunctionId) -> bool:
     """What the repository itself passes to a function is judged at those calls."""
     definition, declared = program.definition(function), program.function(function)
-    if is_test_path(function.path) or declared.parent:
+    if definition is None or is_test_path(function.path) or declared.parent:
         return False
-    if definition is None:
-        return declared.parent is None and not declared.name.rpartition(".")[0]
     if definition.visibility != "public" or definition.scope is not None:
         return False
     return all(

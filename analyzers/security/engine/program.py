@@ -12,6 +12,7 @@ from analyzers.security.engine.usage import Usage, usage_of
 from analyzers.security.engine.values import Class, Code, FunctionId, Library, Namespace, Place
 from analyzers.security.specs.loading import has_specs
 from analyzers.security.specs.schema import Spec
+from retrieval.change.classify import is_test_path
 from retrieval.index.index import Index
 from retrieval.index.targets import Target
 from retrieval.languages.registry import extension_of, has_lowering, language_of
@@ -55,6 +56,10 @@ class File:
         """The keys that lead to a definition in memory. Namespaces are not objects."""
         around = [each for each in self._namespaces if qualified.startswith(each)]
         return tuple(qualified.removeprefix(max(around, key=len, default="")).split("."))
+
+    @cached_property
+    def class_storage(self) -> set[tuple[str, ...]]:
+        return set(map(self.storage, self.classes))
 
     @cached_property
     def _namespaces(self) -> list[str]:
@@ -140,11 +145,11 @@ class Program:
         return self._files[path]
 
     def mentioning(self, path: str, word: str) -> Sequence[str]:
-        """The files that hold the word, of the languages that this file's can call."""
+        """The files that hold the word and that this one can call, without tests."""
         family = self._kin(path)[:1]
         if (family, word) not in self._mentions:
-            found = self.index.mentioning(word)
-            self._mentions[family, word] = [each for each in found if self._kin(each)[:1] == family]
+            found = self.index.mentioning(word, near=path)
+            self._mentions[family, word] = [each for each in found if not is_test_path(each)]
         return self._mentions[family, word]
 
     def file_of(self, function: FunctionId) -> File:

@@ -78,6 +78,8 @@ def _path_of(meaning: Class | Code | Place) -> str:
 def read(frame: Frame, base: Value, key: Key, span: Span) -> Value:
     if base.constants is not None and isinstance(key, int):
         return replace(fold("char_at", [base, constant(key)]), taints=frame.contents(base))
+    if base.names and isinstance(key, str) and (method := _method(frame, base, key)):
+        return method
     value = frame.load(base, key)
     if value.identity is None and base.identity is not None and key not in WILDCARDS:
         value = replace(value, identity=(base.identity, key))
@@ -93,6 +95,24 @@ def read(frame: Frame, base: Value, key: Key, span: Span) -> Value:
                 frame.summary.assumed.setdefault(place, base.names)
             value = _with_members(frame, base, key, value, span)
     return guards.as_checked(frame.state, value)
+
+
+def _method(frame: Frame, base: Value, key: str) -> Value | None:
+    """The method with its receiver, in each class that the base may be of."""
+    classes = frame.program.classes
+    names: list[Name] = []
+    for owner in base.names:
+        if isinstance(owner, Class) and key not in WILDCARDS:
+            frame.summary.paths.update(each.path for each in classes.lineage(owner))
+            known = {name.function for name in names if isinstance(name, Code)}
+            names += [
+                Code(each, owner) for each in classes.methods(owner, key) if each not in known
+            ]
+    if not names:
+        return None
+    for place in base.inputs:
+        frame.summary.assumed.setdefault(place, base.names)
+    return guards.as_checked(frame.state, replace(base, names=tuple(names)))
 
 
 def declared_type(frame: Frame, function: FunctionId, written: str) -> tuple[Name, ...]:
@@ -191,12 +211,8 @@ def _with_members(frame: Frame, base: Value, key: str, value: Value, span: Span)
             if frame.catalog.leads_somewhere(member) or (only_a_name and is_short):
                 members.append(_library_value(frame, member, span))
         elif isinstance(name, Class):
-            frame.summary.paths.update(each.path for each in frame.program.classes.lineage(name))
             if inner := frame.program.classes.nested(name, key):
                 return Value(names=(inner,), inputs={frame.program.class_place(inner): ()})
-            if methods := frame.program.classes.methods(name, key):
-                names = tuple(Code(method, name) for method in methods)
-                return replace(base, names=names)
             value = _with_class_field(frame, name, key, value)
             inherited = (f"{each}.{key}" for each in frame.program.classes.library_bases(name))
             known = filter(frame.catalog.leads_somewhere, inherited)

@@ -4,28 +4,27 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from analyzers.security.engine import memory
-from analyzers.security.engine.attention import NEARBY
+from analyzers.security.engine.attention import NEARBY, is_thin, names_a_source
+from analyzers.security.engine.frame import is_argument
 from analyzers.security.engine.interpreter import interpret
 from analyzers.security.engine.parameters import public_flows
 from analyzers.security.engine.program import Program
-from analyzers.security.engine.state import State
-from analyzers.security.engine.summaries import Summaries
+from analyzers.security.engine.sharing import Sharing
+from analyzers.security.engine.summaries import SPENT, Summaries
 from analyzers.security.engine.summary import Attention, Context, Reach, SinkCall, Summary
 from analyzers.security.engine.values import (
     MISUSE,
+    SURE,
     FunctionId,
-    Label,
     Origin,
     Place,
-    Taints,
     Trace,
-    concatenate,
-    input_value,
 )
 from retrieval.change.classify import is_test_path
 from retrieval.index.calls import MOST_CALLERS
+from retrieval.index.layout import stem_of
 from retrieval.index.targets import Target
 from retrieval.parsing.span import Span
 
@@ -34,6 +33,11 @@ Climbs = Callable[[FunctionId, Summary], bool]
 
 _GUESSED_CALL = 0.75
 _EVERYWHERE = Attention()
+_IDLE_CALLERS = 2
+"""How far up the callers of a helper are followed, while none has a source or a sink."""
+_MOST_FILES = 40
+_STEPS_PER_SEED = 500
+_SPARE_STEPS = 15_000
 _IN_TESTS = 0.5
 _SHARED_STATE = 0.85
 
@@ -49,9 +53,18 @@ class Found:
     confidence: float
 
 
+class _Visit(NamedTuple):
+    function: FunctionId
+    seed: FunctionId
+    callee: FunctionId | None = None
+    """The function from which the search climbed here."""
+    idle: int = 0
+    """The calls since it last met data on its way to a sink, or from a source."""
+
+
 def matters_to_callers(summary: Summary) -> bool:
     """Whether a parameter reaches a sink, a source comes out, or a sink's type is unsure."""
-    if summary.is_undecided or any(_is_passed(reach.origin) for reach in summary.reaches):
+    if summary.deciding or any(_is_passed(reach.origin) for reach in summary.reaches):
         return True
     if summary.is_entry:
         return False
@@ -71,34 +84,67 @@ class Search:
         self.summaries = Summaries(program, interpret, attention)
         self.visited: dict[FunctionId, Summary] = {}
         self._climbed: set[FunctionId] = set()
-        self._linked: set[tuple[Place, str]] = set()
         self._public_flows: dict[FunctionId, list[Found]] = {}
-        self._live: set[Place] = set()
-        """Shared variables that one function writes data to and another takes to a sink."""
-
-    def can_have_flows(self, path: str) -> bool:
-        return self.program.language(path) is not None
+        self._sharing = Sharing(self)
 
     def explore(self, seeds: Iterable[FunctionId], climbs: Climbs) -> None:
-        pending = deque(seeds)
-        while pending:
-            function = pending.popleft()
-            if self.summaries.steps_left < 0 and function not in self.visited:
-                self.summaries.limit(function, "the analysis budget is spent")
+        """The callers that may have nothing to do with a flow come last, on their own budget."""
+        pending = deque(_Visit(seed, seed) for seed in dict.fromkeys(seeds))
+        unlikely: deque[_Visit] = deque()
+        summaries = self.summaries
+        summaries.steps_left += _STEPS_PER_SEED * sum(
+            visit.function not in self.visited for visit in pending
+        )
+        spare = _SPARE_STEPS
+        while pending or unlikely:
+            is_unlikely, before = not pending, summaries.steps_left
+            visit = (pending or unlikely).popleft()
+            is_spent = before < 0 or (is_unlikely and spare < 0)
+            if is_spent and visit.function not in self.visited:
+                is_seed = visit.function == visit.seed
+                summaries.limit(visit.seed, SPENT if is_seed else "it has too many callers")
                 continue
-            summary = self.visited[function] = self.summaries.alone(function)
-            pending += self._link_shared(function, summary)
-            if function in self._climbed or self.summaries.steps_left < 0:
-                continue
-            if self._uses_live(summary) or climbs(function, summary):
-                self._climbed.add(function)
-                callers = self._callers(function)
-                # Tests pass constants, and there are many of them.
-                pending += [
-                    each
-                    for each in callers
-                    if each.path == function.path or not is_test_path(each.path)
-                ]
+            for further in self._visit(visit, climbs):
+                is_likely = not further.idle or names_a_source(self.program, further.function)
+                (pending if is_likely else unlikely).append(further)
+            spare -= (before - summaries.steps_left) * is_unlikely
+
+    def _visit(self, visit: _Visit, climbs: Climbs) -> list[_Visit]:
+        """Analyses the function, and gives those to go on with."""
+        function = visit.function
+        summary = self.visited[function] = self.summaries.alone(function)
+        partners = self._sharing.partners(function, summary)
+        further = [_Visit(partner, visit.seed, None, visit.idle) for partner in partners]
+        idle = self._idleness(visit, summary)
+        if function in self._climbed or idle > _IDLE_CALLERS:
+            return further
+        if not (self._sharing.uses_live(summary) or climbs(function, summary)):
+            return further
+        self._climbed.add(function)
+        # Tests pass constants, and there are many of them.
+        return further + [
+            _Visit(caller, visit.seed, function, idle)
+            for caller in self._callers(function)
+            if caller.path == function.path or not is_test_path(caller.path)
+        ]
+
+    def _idleness(self, visit: _Visit, summary: Summary) -> int:
+        """Zero if an argument gets to a sink by way of the callee, or a source comes from it."""
+        function = self.program.function(visit.function)
+        ways = [
+            trace
+            for reach, trace in summary.reaches.items()
+            if isinstance(reach.origin, Place)
+            and (reach.origin.kind == "closure" or is_argument(function, reach.origin))
+        ]
+        ways += [
+            trace
+            for (origin, _), trace in summary.labels()
+            if isinstance(origin, Origin) and origin.confidence >= SURE
+        ]
+        if any(visit.callee in (None, hop.function) for trace in ways for hop in trace):
+            return 0
+        return visit.idle + (not is_thin(function))
 
     def users(self, name: str, paths: Iterable[str]) -> list[FunctionId]:
         """The functions in these files that mention a name."""
@@ -109,6 +155,16 @@ class Search:
             for function in program.functions(path)
             if name in program.usage(function).mentions
         ]
+
+    def users_anywhere(self, path: str, qualified: str) -> list[FunctionId]:
+        """The functions that use a name which this file defines."""
+        *owners, name = qualified.split(".")
+        paths = self.program.mentioning(path, name)
+        if len(paths) > _MOST_FILES:
+            # Of a common name, only files that also name its class or module are likely to mean it.
+            naming = set(self.program.mentioning(path, owners[-1] if owners else stem_of(path)))
+            paths = [each for each in paths if each in naming]
+        return self.users(name, dict.fromkeys([path, *paths]))
 
     def _callers(self, function: FunctionId) -> list[FunctionId]:
         program = self.program
@@ -122,60 +178,21 @@ class Search:
         if definition is None or definition.scope is not None:
             return found
         if definition.kind == "property":
-            return found + self.users(name, self._mentioning(function, name))
+            return found + self._all_callers(function)
         sites = program.index.callers(Target(function.path, definition))
         if len(sites) >= MOST_CALLERS:
-            return found + self._all_callers(function, name)
+            return found + self._all_callers(function)
         if not sites:
-            users = self._all_callers(function, name)
+            users = self._all_callers(function)
             return found + users if len(users) < MOST_CALLERS else found
         callers = [program.innermost(site.path, site.call.span) for site in sites]
         return found + [caller for caller in callers if caller is not None]
 
-    def _all_callers(self, function: FunctionId, name: str) -> list[FunctionId]:
+    def _all_callers(self, function: FunctionId) -> list[FunctionId]:
         """Every function that uses the name, for when the index lists too few calls."""
         declared = self.program.function(function)
-        name = declared.name.split(".")[-2] if declared.is_constructor else name
-        return self.users(name, self._mentioning(function, name))
-
-    def _mentioning(self, function: FunctionId, name: str) -> list[str]:
-        paths = self.program.mentioning(function.path, name)
-        return [path for path in paths if path == function.path or not is_test_path(path)]
-
-    def _link_shared(self, function: FunctionId, summary: Summary) -> list[FunctionId]:
-        """The functions at the other end of the shared variables that this one uses."""
-        partners = []
-        for variable in _read_variables(summary):
-            paths = [function.path, str(variable.root[0])] if variable.kind == "module" else None
-            for user in self._unlinked_users(function, variable, paths):
-                if any(
-                    _is_outside_data(each)
-                    for each in _written(self.summaries.alone(user), variable)
-                ):
-                    self._live.add(variable)
-                    partners += [user, function]
-        for variable in _written_variables(summary):
-            if any(isinstance(label.origin, Origin) for label in _written(summary, variable)):
-                for user in self._unlinked_users(function, variable, None):
-                    if variable in _read_variables(self.summaries.alone(user)):
-                        self._live.add(variable)
-                        partners += [user, function]
-        return partners
-
-    def _unlinked_users(
-        self, function: FunctionId, variable: Place, paths: list[str] | None
-    ) -> list[FunctionId]:
-        key = (variable, paths[0] if paths else "")
-        if key in self._linked:
-            return []
-        self._linked.add(key)
-        name = str(variable.path[0])
-        return self.users(name, dict.fromkeys(paths or self._mentioning(function, name)))
-
-    def _uses_live(self, summary: Summary) -> bool:
-        if not self._live or summary.is_entry:
-            return False
-        return not self._live.isdisjoint([*_read_variables(summary), *_written_variables(summary)])
+        name = declared.name.rpartition(".")[0] if declared.is_constructor else declared.name
+        return self.users_anywhere(function.path, name)
 
     def found(self) -> list[Found]:
         """Every flow so far, in a fixed order."""
@@ -209,26 +226,8 @@ class Search:
         return [each for function in self.visited for each in self._public_flows[function]]
 
     def _through_shared_state(self) -> list[Found]:
-        """Flows between functions that nothing calls, such as two request handlers."""
         roots = {f: each for f, each in self.visited.items() if f not in self.summaries.called}
-        found = []
-        for reader, summary in roots.items():
-            for reach, rest in summary.reaches.items():
-                place = reach.origin
-                if not isinstance(place, Place) or place.prefix(1) not in self._live:
-                    continue
-                for writer, written in roots.items():
-                    for label, trace in (
-                        _written(written, place).items() if writer != reader else ()
-                    ):
-                        if (
-                            isinstance(label.origin, Origin)
-                            and reach.sink.rule not in label.cleared
-                        ):
-                            joined = Reach(label.origin, reach.sink, trace[-1].span)
-                            whole = concatenate(trace, rest)
-                            found.append(_found(reader, joined, whole, _SHARED_STATE))
-        return found
+        return [_found(*flow, _SHARED_STATE) for flow in self._sharing.flows(roots)]
 
     def _fits_hint(self, found: Found) -> bool:
         sink = found.sink
@@ -264,32 +263,6 @@ def _is_refuted(sink: SinkCall, runs: dict[Context, Summary]) -> bool:
     if not informed or not sink.name.startswith("*."):
         return False
     return not any(reach.sink.span == sink.span for each in informed for reach in each.flows)
-
-
-def _is_shared(place: Origin | Place) -> bool:
-    return isinstance(place, Place) and place.kind in ("module", "library")
-
-
-def _is_outside_data(label: Label) -> bool:
-    return not _is_shared(label.origin)
-
-
-def _read_variables(summary: Summary) -> dict[Place, None]:
-    places = [reach.origin for reach in summary.reaches if isinstance(reach.origin, Place)]
-    return dict.fromkeys(place.prefix(1) for place in places if _is_shared(place) and place.path)
-
-
-def _written_variables(summary: Summary) -> list[Place]:
-    roots = [place for place in summary.cells if _is_shared(place) and not place.path]
-    return [root.child(key) for root in roots for key in summary.cells[root].fields]
-
-
-def _written(summary: Summary, place: Place) -> Taints:
-    state = State({}, dict(summary.cells))
-    value = input_value(place.prefix(0))
-    for key in place.path:
-        value = memory.load(state, value, key)
-    return memory.contents(state, value)
 
 
 def _order(found: Found) -> tuple[object, ...]:

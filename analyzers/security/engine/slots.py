@@ -109,8 +109,7 @@ def _spellings(frame: Frame, value: Value, is_item: bool = False) -> list[str]:
         return [" ".join(_spellings(frame, item, is_item=True)[0] for item in items)]
     if patterns := [name.text for name in value.names if isinstance(name, Pattern)]:
         return patterns
-    frame.ask_value(value)
-    frame.summary.is_undecided |= any(place.kind == "parameter" for place in value.inputs)
+    frame.depend_on(value)
     if value.text is not None:
         return [value.text.replace(GAP, _UNKNOWN)]
     return ["|".join(_names(value)) or _UNKNOWN]

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Hashable
 
+from analyzers.security.engine.attention import of_start
 from analyzers.security.engine.frame import BudgetSpent, Frame
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.summary import Attention, Context, Summary
 from analyzers.security.engine.values import FunctionId
 
 TOTAL_STEPS = 2_500_000
-REVIEW_STEPS = 200_000
+REVIEW_STEPS = 100_000
+SPENT = "the analysis budget is spent"
 _MAX_DEPTH = 20
 """Each level takes up to 40 of the 1,000 frames that Python allows."""
 _MAX_ROUNDS = 8
@@ -73,7 +75,10 @@ class Summaries:
         """The summary when nothing is known about the caller."""
         is_closure = bool(self.program.function(function).captures)
         return self.get(
-            function, Context("alone" if is_closure else "called", (), "", self.attention)
+            function,
+            Context(
+                "alone" if is_closure else "called", (), "", of_start(function, self.attention)
+            ),
         )
 
     def get(self, function: FunctionId, context: Context) -> Summary:
@@ -177,7 +182,7 @@ class Summaries:
             self._interpret(frame)
         except BudgetSpent:
             is_spent = self.steps_left < 0
-            self.limit(run[0], "the analysis budget is spent" if is_spent else "it is too complex")
+            self.limit(run[0], SPENT if is_spent else "it is too complex")
             frame.summary.complete = False
         del self._stack[run]
         return frame.summary, self._lowest.pop()

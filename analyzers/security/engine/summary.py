@@ -98,8 +98,8 @@ class Summary:
     is_cut: bool = False
     """More attention would have followed more calls."""
     complete: bool = True
-    is_undecided: bool = False
-    """Whether a call in it is dangerous depends on the constants that it is given."""
+    deciding: dict[Place, None] = field(default_factory=dict)
+    """The parameters whose constant value decides whether a call is dangerous."""
     is_entry: bool = False
     """A framework calls it."""
 
@@ -108,7 +108,7 @@ class Summary:
         sinks = Counter((reach.origin, reach.sink.rule, reach.sink.name) for reach in self.reaches)
         result = self.result
         facts: set[Hashable] = {*sinks.items(), *self.thrown.taints, self.checked, self.complete}
-        facts.add(self.is_undecided)
+        facts.add(frozenset(self.deciding))
         facts.add(
             (result.constants and frozenset(result.constants), result.if_true, result.if_false)
         )

@@ -34,9 +34,13 @@ MISUSE = "a call that is unsafe in itself"
 PARAMETER = "parameter"
 """The name of the origin for a parameter that is a source."""
 
+SURE = 0.5
+"""A source of lower confidence is followed only as far as a parameter is."""
+
 MAX_PATH = 4
 MAX_CONSTANTS = 16
 _MAX_INPUTS = 8
+_MAX_OBJECTS = 12
 _MAX_LABELS = 12
 _MAX_NAMES = 8
 _MAX_TRACE = 80
@@ -231,7 +235,7 @@ def join(left: Value, right: Value, identity: Hashable = None, widen: bool = Fal
         return right
     constants = _join_constants(left.constants, right.constants, widen)
     names = left.names if len(left.names) >= _MAX_NAMES else union(left.names, right.names)
-    objects = union(left.objects, right.objects)
+    objects = _join_objects(left.objects, right.objects)
     inputs, taints = _join_inputs(left, right)
     if left.identity == right.identity:
         identity = left.identity
@@ -286,6 +290,16 @@ def meet_checks(left: Checks | None, right: Checks | None) -> Checks | None:
     if left is None or right is None:
         return right if left is None else left
     return left if left is right else left & right
+
+
+def _join_objects(left: tuple[Place, ...], right: tuple[Place, ...]) -> tuple[Place, ...]:
+    """Walks over nested tables name ever more parts of them. Past a point, the roots stand in."""
+    if left is right or len(left) + len(right) <= _MAX_OBJECTS:
+        return union(left, right)
+    known = set(left)
+    added = dict.fromkeys(place.prefix(0) for place in right if place not in known)
+    roots = [place for place in added if place not in known]
+    return (*left, *roots) if roots else left
 
 
 def _join_constants(

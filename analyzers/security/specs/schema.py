@@ -26,6 +26,7 @@ OperationName = Literal[
     "append", "extend", "insert", "get", "put", "put_if_absent", "remove", "clear", "merge",
     "keys", "values", "items", "make_list", "make_map", "zip", "enumerate", "copy", "element",
     "same", "truth", "apply", "pattern", "join", "format", "list_of", "remove_first",
+    "add",
     "length", "lower", "upper", "strip", "char_at", "substring", "equals", "contains",
     "is_in", "concatenate", "make_text", "append_text", "normalize", "relative", "setting",
 ]  # fmt: skip
@@ -248,6 +249,8 @@ class Conventions(_Table, frozen=True):
     """A method's receiver is never passed as its first argument."""
     functions_are_objects: bool = False
     """Calling any method of a function value runs the function."""
+    pointer_arithmetic: bool = False
+    """An array or pointer plus a number points into the same storage."""
     numeric_operators: tuple[str, ...] = ()
     """Operators whose result is always a number."""
     aliases: dict[str, str] = {}
