@@ -19,10 +19,11 @@ class TypeName:
 
 
 @lru_cache(maxsize=4096)
-def read_type(text: str, ignored: frozenset[str]) -> tuple[TypeName, ...]:
-    """The types that a value may have. Of several results, only the first is read."""
+def read_type(text: str, ignored: frozenset[str], result: int = 0) -> tuple[TypeName, ...]:
+    """The types that a value may have. Of several results, the one at position `result`."""
+    text = text.removeprefix("(") if result else text
     choices = _Reader([token for token in _TOKEN.findall(text) if token not in ignored]).list_of(0)
-    return choices[0] if choices else ()
+    return choices[result] if result < len(choices) else ()
 
 
 def names_in(text: str) -> list[tuple[str, ...]]:

@@ -9,6 +9,7 @@ from retrieval.languages.resolver import Resolver
 from retrieval.parsing.facts import (
     CALLED,
     ELEMENT,
+    LATER_RESULTS,
     LITERAL,
     TYPE_KINDS,
     TYPED,
@@ -30,6 +31,10 @@ class Values:
     def evaluate(self, path: str, chain: Chain, position: int) -> Meanings:
         """What a chain stands for at a byte of a file. A last name is not followed to its value."""
         resolver = self._names.resolver(path)
+        if result := LATER_RESULTS.get(chain[-1]):
+            return self._later_results(
+                self.evaluate(path, chain[:-2] or (UNKNOWN,), position), result
+            )
         found = self._start(path, chain[0], position)
         steps = chain[1:]
         if chain[0] in resolver.super_names and steps[:1] == (CALLED,):
@@ -205,6 +210,14 @@ class Values:
         # A value that cannot be called was reached through its generated getter.
         is_getter = held != callees and not any(isinstance(each, Target) for each in held)
         return held if is_getter and any(map(_is_field, targets_among(callees))) else results
+
+    def _later_results(self, callees: Meanings, result: int) -> Meanings:
+        found: list[Meaning] = []
+        for callee in targets_among(callees):
+            ignored = self._names.resolver(callee.path).ignored_in_types
+            choices = read_type(callee.definition.type or "", ignored, result)
+            found += self._instances(callee.path, choices, callee.definition.value_position)
+        return unique(found)
 
     def _result(self, callee: Meaning) -> Meanings:
         if isinstance(callee, External):

@@ -94,7 +94,9 @@ class Draft(Struct, eq=False, gc=False):
                 return False
             self.scope = None
         is_member = holder is not None and holder.kind in TYPE_KINDS and self.scope is None
-        if is_member or owner_type is not None:
+        # A field of a nameless type holds that type's members itself.
+        is_nested = holder is not None and holder.kind == "field" and self.kind == "variable"
+        if is_member or is_nested or owner_type is not None:
             self.kind = _MEMBER_KINDS.get(self.kind, self.kind)
         if holder is not None:
             self.qualified = f"{holder.qualified}.{self.qualified}"

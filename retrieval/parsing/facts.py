@@ -14,6 +14,8 @@ Scope = tuple[int, int]
 
 CALLED = "()"
 ELEMENT = "[]"
+LATER_RESULTS = {"(second)": 1, "(third)": 2}
+"""Steps that follow `CALLED` and choose, by position, among several results."""
 UNKNOWN = "?"
 """Starts a chain at an expression that is too complex to follow."""
 LITERAL = "''"

@@ -8,6 +8,13 @@ if TYPE_CHECKING:
 
 _WRAPPERS = ("parenthesized_declarator", "attributed_declarator", "reference_declarator")
 _DECLARATION_START = re.compile(rb"\n((?:[A-Za-z_]\w*[ \t*]+){2,8})(?:\w+ ?\(|\(\w+ \*\w+\))")
+# `static void TARGET("sse2") name(`, and `extern ALLOC_SIZE(2) void *name(`.
+_BEFORE_NAME = re.compile(
+    rb"(\n(?:[A-Za-z_]\w*+[ *]++){1,5}?)([A-Z_][A-Z\d_]{3,60}+\([\w\"., ]{0,40}+\))"
+    rb"(?= (?:\w++[ *]++){0,5}+(?![A-Z\d_]+\(|noexcept|throw)\w++\()"
+)
+# `typedef int (CALL *name)(`.
+_BEFORE_POINTER = re.compile(rb"\(([A-Z_]*(?:CALL|API|APIENTRY|CALLBACK))(?= ?\* ?\w+\) ?\()")
 _AFTER_PROTOTYPE = re.compile(
     rb"(\n[A-Za-z_][\w \t*]{1,120}\([^;{}#]{0,600}?\) )"
     rb"((?:[A-Z_][A-Z\d_]{3,60}(?:\([\w, ]*\))? ?){1,4});"
@@ -17,8 +24,10 @@ _ANNOTATION = re.compile(
     rb"(?:\w*_)?(?:DECLSPEC|EXPORT|IMPORT|EXTERN|PUBLIC|INLINE|NORETURN|DEPRECATED|UNUSED|MALLOC)"
     rb"|[A-Z_]*(?:CALL|API|APIENTRY)|CALLBACK"
 )
-# After `#endif`, an `else if (x) {}` reads as a function that returns `else`.
-_KEYWORDS = frozenset({b"if", b"for", b"while", b"switch"})
+# Macros can make a keyword look like a name: after `#endif`, `else if (x) {}` reads as a function.
+_KEYWORDS = re.compile(
+    rb"if|else|for|while|switch|return|sizeof|void|char|int|long|float|double|unsigned|const|static"
+)
 _NOT_A_TYPE = frozenset({b"extern", b"static", b"inline", b"const", b"typedef", b"struct"})
 
 
@@ -34,7 +43,10 @@ def read_declarator(kind: str, node: "Node") -> "tuple[str, Node] | None":
             return (kind, node) if kind == "parameter" else None
         node = inner
     is_function = nearest == "function_declarator"
-    if kind == "function" and (not is_function or node.text in _KEYWORDS):
+    if kind == "function" and not is_function:
+        return None
+    is_short = kind != "parameter" and node.end_byte - node.start_byte <= len("unsigned")
+    if is_short and _KEYWORDS.fullmatch(node.text or b""):
         return None
     return ("prototype" if is_function and kind == "variable" else kind), node
 
@@ -44,7 +56,9 @@ def blank_annotations(source: bytes) -> bytes:
 
     The grammar takes the first for the type, and often loses the function's name.
     """
-    blanked = _DECLARATION_START.sub(_without_annotations, b"\n" + source)
+    blanked = _BEFORE_NAME.sub(lambda found: found[1] + b" " * len(found[2]), b"\n" + source)
+    blanked = _DECLARATION_START.sub(_without_annotations, blanked)
+    blanked = _BEFORE_POINTER.sub(lambda found: b"(" + b" " * len(found[1]), blanked)
     return _AFTER_PROTOTYPE.sub(lambda found: found[1] + b" " * len(found[2]) + b";", blanked)[1:]
 
 

@@ -43,6 +43,15 @@
   (#any-of? @_maker "new" "make"))
 (short_var_declaration
   left: (expression_list . (identifier) @local) right: (expression_list . (_) @value))
+((short_var_declaration
+  left: (expression_list . (_) . (identifier) @local) right: (expression_list . (call_expression) @value .))
+  (#not-any-of? @local "err" "ok" "_")
+  (#set! step "(second)"))
+((short_var_declaration
+  left: (expression_list . (_) . (_) . (identifier) @local)
+  right: (expression_list . (call_expression) @value .))
+  (#not-any-of? @local "err" "ok" "_")
+  (#set! step "(third)"))
 (short_var_declaration left: (expression_list (_) . (identifier) @local))
 ((range_clause left: (expression_list (_) . (identifier) @local) right: (_) @value)
   (#set! step "[]"))

@@ -8,12 +8,17 @@ from retrieval.index.layout import folder_of, join, name_of, stem_of
 from retrieval.index.meanings import External, Meanings, Module
 from retrieval.index.names import inside, targets_among
 from retrieval.index.targets import Target
+from retrieval.index.type_text import read_type
+from retrieval.languages.javascript import jsdoc
 from retrieval.languages.javascript.manifests import Manifests
 from retrieval.languages.resolver import Resolver, words
-from retrieval.parsing.facts import Import
+from retrieval.parsing.facts import CALLABLE_KINDS, Binding, Import
 from retrieval.parsing.span import Span
 
 _DEFAULT = "default"
+_NOWHERE = Span(0, 0, 1, 1)
+_LONGEST_DECLARATION = 1000
+_VARIABLES = ("variable", "field")
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")
 _EXTENSION = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _BUILD_FOLDERS = re.compile(r"^(?:(?:dist|lib|build|out|esm|cjs|es|types)/)+")
@@ -72,6 +77,7 @@ class LanguageResolver(Resolver):
             # Code that works imports only what is exported, in one of too many ways to list.
             or self.names.top_level((path,), name)
             or self._of_default(module, name)
+            or self._documented(path, name)
         )
 
     def through_wildcard(self, module: Meanings, name: str) -> Meanings:
@@ -83,10 +89,25 @@ class LanguageResolver(Resolver):
         )
 
     def undeclared(self, path: str, name: str) -> Meanings:
-        """The form writes a `require` that binds no name as its specifier, in quotes."""
-        if not name.startswith('"'):
-            return ()
-        return self.module(path, Import(name[1:-1], None, None, Span(0, 0, 1, 1)))
+        # The form writes a `require` that binds no name as its specifier, in quotes.
+        specifier = name[1:-1] if name.startswith('"') else jsdoc.module_named(name)
+        if specifier is not None:
+            return self.module(path, Import(specifier, None, None, _NOWHERE))
+        return self._documented(path, name)
+
+    def type_of(self, target: Target) -> str | None:
+        definition = target.definition
+        written = definition.type
+        if written is None and self._has_jsdoc:
+            read = jsdoc.value_type if definition.kind in _VARIABLES else jsdoc.result_type
+            written = read(self._doc(target))
+        return written and jsdoc.with_modules_as_names(written)
+
+    def type_of_local(self, path: str, binding: Binding) -> str | None:
+        written = binding.type
+        if written is None and self._has_jsdoc:
+            written = self._documented_local(path, binding)
+        return written and jsdoc.with_modules_as_names(written)
 
     def called(self, module: Module) -> Meanings:
         return self.names.step((module,), _DEFAULT)
@@ -107,6 +128,42 @@ class LanguageResolver(Resolver):
             return ()
         stem = stem_of(target.path)
         return (name_of(folder_of(target.path)) if stem == "index" else stem,)
+
+    @property
+    def _has_jsdoc(self) -> bool:
+        """The compiler ignores such types in TypeScript."""
+        return self.language == "javascript"
+
+    def _doc(self, target: Target) -> str:
+        lines = target.definition.doc
+        source = self.files.source(target.path) if lines else None
+        return source.excerpt(*lines) if source and lines else ""
+
+    def _documented_local(self, path: str, binding: Binding) -> str | None:
+        table, source = self.files.table(path), self.files.source(path)
+        if table is None or source is None or "/**" not in source.text:
+            return None
+        for function in table.around(binding.position)[:1]:
+            if function.kind in CALLABLE_KINDS and function.span.start == binding.position:
+                return jsdoc.parameter_type(self._doc(Target(path, function)), binding.name)
+        start = max(binding.scope[0], binding.position - _LONGEST_DECLARATION)
+        code = source.utf8[start : binding.position].decode(errors="replace")
+        return jsdoc.local_type(code, binding.name)
+
+    def _documented(self, path: str, name: str) -> Meanings:
+        """A type that only a comment of this file imports or defines."""
+
+        def read() -> tuple[dict[str, jsdoc.Imported | str]]:
+            is_script = (table := self.files.table(path)) and table.facts.language == "javascript"
+            source = self.files.source(path) if is_script else None
+            return (jsdoc.type_names(source.text) if source else {},)
+
+        found = next(iter(self.names.memo.answer(("jsdoc", path), read)), {}).get(name)
+        if isinstance(found, jsdoc.Imported):
+            return self.imported(path, Import(found.module, found.name, None, _NOWHERE))
+        choices = read_type(jsdoc.with_modules_as_names(found or ""), self.ignored_in_types)
+        named = [choice.parts for choice in choices if choice.parts]
+        return inside(self.names.dotted(path, named[0], 0)) if named else ()
 
     def _is_exported(self, target: Target) -> bool:
         """Where nothing is listed, as in a script or a declaration file, everything is."""

@@ -78,3 +78,19 @@ def test_braces_split_by_the_preprocessor_swallow_no_function():
         }
     """
     assert kinds(index_of({"a.c": code}), "a.c") == [("function", "first"), ("function", "second")]
+
+
+def test_macros_around_a_name_do_not_take_its_place():
+    index = index_of({"a.c": """
+        static void TARGETING("sse4.1") blit(int *row) {}
+        extern MY_DECLSPEC ALLOC_SIZE(2) void * MYCALL grow(void *memory, int size);
+        typedef int (MYCALL *Compare)(const void *a, const void *b);
+        typedef Flag (APIENTRYP Waiter) (void);
+        int SWAP(int a) { return a; }
+    """})  # fmt: skip
+    assert kinds(index, "a.c") == [
+        ("function", "blit"),
+        ("prototype", "grow"),
+        ("type", "Compare"),
+        ("function", "SWAP"),
+    ]

@@ -71,3 +71,22 @@ def test_outside_names_are_given_in_full():
     index = with_main("", '("database/sql"; "gopkg.in/yaml.v3")')
     assert index.resolve("main.go", ("sql", "Open")).external == "database/sql.Open"
     assert index.resolve("main.go", ("yaml", "Marshal")).external == "gopkg.in/yaml.v3.Marshal"
+
+
+def test_each_of_several_results_has_its_own_type():
+    index = index_of({"a.go": """
+        package a
+        type A struct{}
+        type B struct{}
+        func (A) Close() {}
+        func (B) Close() {}
+        func open() (*A, *B, []A, error) { return nil, nil, nil, nil }
+        func run() {
+            first, second, third, err := open()
+            first.Close()
+            second.Close()
+            third[0].Close()
+            err.Close()
+        }
+    """})  # fmt: skip
+    assert callees(index, "a.go", "Close") == ["a.go:A.Close", "a.go:B.Close", "a.go:A.Close", None]

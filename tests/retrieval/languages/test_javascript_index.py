@@ -195,3 +195,31 @@ def test_each_way_to_set_module_exports_is_read_whatever_came_before(tmp_path):
         assert index.load_all().failed == 0
         assert [export.value for export in index.facts("b.js").exports] == [("run",)]
         assert kinds(index, "c.js") == [("class", "default")]
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "/** @import { Store } from './store.js' */\n"
+        "/** @param {Store} s */\nfunction f(s) { s.get() }",
+        "/** @import * as m from './store.js' */\n"
+        "/** @param {m.Store} [s] */\nconst f = (s) => s.get()",
+        "/** @param {?import('./store').Store} s */\nfunction f(s) { s.get() }",
+        "/** @typedef {import('./store').Store} S */\n\n"
+        "/** @returns {S[]} */\nfunction f() {}\nf()[0].get()",
+        "import { Store } from './store'\n"
+        "function f() {\n/** @type {Store} */\nlet s = g(); s.get() }",
+        "import { Store } from './store'\n"
+        "function f() { const s = /** @type {Store} */ (g()); s.get() }",
+        "import { Store } from './store'\n"
+        "class A {\n/** @type {Store} */\ns;\nm() { this.s.get() } }",
+    ],
+)
+def test_types_in_jsdoc_comments_are_followed(use):
+    index = index_of({"store.js": "export class Store { get() {} }", "use.js": use})
+    assert callees(index, "use.js", "get") == ["store.js:Store.get"]
+
+
+def test_jsdoc_types_that_name_each_other_resolve_to_nothing():
+    use = "/** @typedef {B} A\n@typedef {A} B */\n\n/** @param {A} s */\nfunction f(s) { s.get() }"
+    assert callees(index_of({"use.js": use}), "use.js", "get") == [None]
