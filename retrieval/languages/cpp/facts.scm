@@ -31,7 +31,12 @@
 (compound_statement
   (declaration type: (_) @type declarator: (function_declarator declarator: (identifier) @name)) @definition.variable)
 (declaration type: (_) @type declarator: (init_declarator declarator: (_) @name value: (_) @value)) @definition.variable
-(declaration type: (_)? @type declarator: (_) @name) @definition.variable
+(declaration
+  type: (_)? @type
+  declarator: [
+    (identifier) (qualified_identifier) (pointer_declarator) (reference_declarator)
+    (array_declarator) (function_declarator) (attributed_declarator)
+  ] @name) @definition.variable
 (field_declaration type: (_) @type declarator: (_) @name) @definition.variable
 ((for_range_loop type: (_) @type declarator: (_) @local right: (_) @value) (#set! step "[]"))
 (structured_binding_declarator (identifier) @local)

@@ -35,7 +35,8 @@ _ASSIGNED_BYTES = 200
 def blank_annotations(source: bytes) -> bytes:
     """Also blanks the macros of `class MY_EXPORT Store { Q_OBJECT`."""
     source = _CLASS_ANNOTATION.sub(lambda found: found[1] + b" " * len(found[2]), source)
-    source = _MEMBER_ANNOTATION.sub(lambda found: b" " * len(found[0]), source)
+    if b"Q_" in source or b"GUARDED_BY" in source:
+        source = _MEMBER_ANNOTATION.sub(lambda found: b" " * len(found[0]), source)
     return c_syntax.blank_annotations(source)
 
 

@@ -12,13 +12,14 @@ _TOKEN = re.compile(
     rb"|\.\.=?|(?P<step>\.|::)|\S",
     re.DOTALL,
 )
+_CALL = re.compile(rb"[\w!>]\(")
 _KEYWORDS = frozenset({"fn", "for", "if", "in", "let", "match", "mut", "pub", "return", "while"})
 _LONGEST_CHAIN = 24
 
 
 def calls_within(macro: Span, source: bytes) -> Iterator[CallFact]:
     opening = source.find(b"!", macro.start, macro.end) + 1
-    if source.find(b"(", opening + 1, macro.end) < 0:
+    if not _CALL.search(source, opening + 1, macro.end):
         return
     chain: Chain = ()
     line, counted = macro.start_line, macro.start
@@ -26,7 +27,8 @@ def calls_within(macro: Span, source: bytes) -> Iterator[CallFact]:
     open_calls: list[tuple[Chain, int, int]] = []
     for token in _TOKEN.finditer(source, opening, macro.end):
         kind = token.lastgroup
-        line, counted = line + source.count(b"\n", counted, token.start()), token.start()
+        if macro.end_line > line:
+            line, counted = line + source.count(b"\n", counted, token.start()), token.start()
         if kind == "name" and (name := token[0].decode()) not in _KEYWORDS:
             if not continues:
                 chain, start, start_line = (), token.start(), line

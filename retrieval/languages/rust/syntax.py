@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -49,11 +50,12 @@ def refine(facts: FileFacts, source: bytes) -> FileFacts:
     imports = (
         _scoped(each, modules) for written in facts.imports for each in _imports(written, source)
     )
+    calls = [*facts.calls, *_calls_in_macros(facts.calls, source)]
     return replace(
         facts,
         definitions=tuple(_with_visibility(each, facts.definitions) for each in facts.definitions),
         imports=tuple(imports),
-        calls=tuple(each for call in facts.calls for each in _with_inner_calls(call, source)),
+        calls=tuple(sorted(calls, key=attrgetter("span.start"))),
     )
 
 
@@ -91,8 +93,8 @@ def _scoped(imported: Import, modules: Sequence[Definition]) -> Import:
     return imported
 
 
-def _with_inner_calls(call: CallFact, source: bytes) -> Iterator[CallFact]:
-    yield call
-    # A method that is called on a macro's result starts where the macro does.
-    if CALLED not in call.receiver and _MACRO.match(source, call.span.start):
-        yield from calls_within(call.span, source)
+def _calls_in_macros(calls: Sequence[CallFact], source: bytes) -> Iterator[CallFact]:
+    for call in calls:
+        # A method that is called on a macro's result starts where the macro does.
+        if CALLED not in call.receiver and _MACRO.match(source, call.span.start):
+            yield from calls_within(call.span, source)

@@ -1,12 +1,14 @@
 """Ruby's calls, with or without a receiver, parentheses or a block."""
 
+import re
+
 from tree_sitter import Node
 
 from retrieval.languages.ruby.lowering.choices import type_name
 from retrieval.languages.ruby.lowering.definitions import attribute_reader, closure
 from retrieval.languages.ruby.lowering.expressions import pair_value
 from retrieval.languages.ruby.lowering.loops import inlined, once
-from retrieval.languages.ruby.lowering.walker import BLOCK, SELF, RubyWalker
+from retrieval.languages.ruby.lowering.walker import BLOCK, SELF, Owner, RubyWalker
 from retrieval.parsing.form import GLOBALS, Argument, Field
 from retrieval.parsing.lowering import control, operators
 from retrieval.parsing.lowering.builder import Member, Place
@@ -18,6 +20,7 @@ rules = Rules[RubyWalker]()
 _CONVERSIONS = {"to_i": "Integer", "to_f": "Float"}
 _SAME_VALUE = ("freeze", "to_s", "to_str", "to_sym", "presence", "itself")
 _TYPE_TESTS = ("is_a?", "kind_of?", "instance_of?")
+_SERVING = re.compile(r"Controller|Sinatra|Grape|Roda|Action\b|Endpoint|Route|A(PI|pi|pp)\b| Base$")
 _ROUTES = ("get", "post", "put", "patch", "delete")
 # With a block, their `open` passes it what it would otherwise return.
 _RESOURCES = ("File", "IO", "CSV", "URI", "Zip::File", "PG::Connection", "SQLite3::Database")
@@ -89,11 +92,17 @@ def _without_receiver(walker: RubyWalker, node: Node, name: str, arguments: list
         code.throw(node, arguments[0].value if arguments else code.unknown(node))
         return code.unknown(node)
     callee: Place = Member(GLOBALS, Field(name))
-    if walker.owner and (name in walker.methods or name in walker.attributes):
+    is_own = name in walker.methods or name in walker.attributes
+    if walker.owner and (is_own or (name == "params" and not _may_serve_requests(walker.owner))):
         callee = Member(walker.own_object(node), Field(name))
     elif walker.owner and name == "new" and not walker.local(SELF):
         callee = walker.constant_place(node, walker.owner.path)
     return code.call(node, callee, arguments)
+
+
+def _may_serve_requests(owner: Owner) -> bool:
+    """A mailer, a job or a filter inherits a `params` of its own."""
+    return owner.base is None or bool(_SERVING.search(f"{owner.path[-1]} {owner.base}"))
 
 
 def _keyword_like(walker: RubyWalker, node: Node, name: str) -> str | None:
