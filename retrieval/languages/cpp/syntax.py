@@ -29,6 +29,7 @@ _MEMBER_ANNOTATION = re.compile(
 _ACCESS = re.compile(rb"(public|protected|private)\s*:(?!:)")
 _TYPE_ARGUMENT = re.compile(rb"[\w:]+<\s*(?:const )?([\w:]+)")
 _GIVES_ITS_ARGUMENT = re.compile(rb"=\s*(?:\w+::)?(?:\w+_cast|make_\w+|Make[A-Z]\w+)<([\w: ]+)")
+_SPECIALIZED = re.compile(r" (\w+)<[^()<]*::[^()]*>:: ?(\w+)\(")
 _ASSIGNED_BYTES = 200
 
 
@@ -62,6 +63,9 @@ def refine(facts: FileFacts, source: bytes) -> FileFacts:
 def _with_role(definition: Definition, definitions: Sequence[Definition]) -> Definition:
     if definition.bases:
         return replace(definition, bases=tuple(b.replace("::", ".") for b in definition.bases))
+    around = "" if definition.parent is None else definitions[definition.parent].qualified
+    if definition.owner != around:
+        definition = _with_written_owner(definition, around)
     has_no_result = definition.type is None and definition.kind in (
         "function",
         "method",
@@ -69,10 +73,18 @@ def _with_role(definition: Definition, definitions: Sequence[Definition]) -> Def
     )
     if has_no_result and definition.owner.rpartition(".")[2] == definition.name:
         return replace(definition, kind="constructor")
-    around = "" if definition.parent is None else definitions[definition.parent].qualified
     if definition.kind == "function" and definition.owner != around:
         return replace(definition, kind="method")
     return definition
+
+
+def _with_written_owner(definition: Definition, around: str) -> Definition:
+    """A line may break after `::`, and the owner's type arguments may be qualified themselves."""
+    name, qualified = definition.name.strip(), definition.qualified.replace(". ", ".")
+    special = _SPECIALIZED.search(definition.signature)
+    if special and special[2] == name:
+        qualified = ".".join(filter(None, (around, special[1], name)))
+    return replace(definition, name=name, qualified=qualified)
 
 
 def _with_access(definitions: Sequence[Definition], source: bytes) -> Iterator[Definition]:

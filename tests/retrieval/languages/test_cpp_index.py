@@ -84,3 +84,11 @@ def test_a_method_defined_out_of_line_sees_its_class():
         "store/store.h:app.data.Base.flush",
         "store/store.h:app.data.Store.flush",
     }
+
+
+def test_an_owner_is_read_across_a_line_break_and_type_arguments():
+    text = "void Store::\n    put() {}\nbool Converter<ui::Key>::read() {}\n"
+    assert kinds(index_of({"a.cc": text}), "a.cc") == [
+        ("method", "Store.put"),
+        ("method", "Converter.read"),
+    ]
