@@ -31,7 +31,7 @@ def render_baseline(findings: Iterable[Finding]) -> str:
 def read_baseline(content: bytes, name: str) -> frozenset[str]:
     """The fingerprints. A report in JSON will do as well."""
     try:
-        baseline = msgspec.json.decode(decode(content).text, type=_Baseline)
+        baseline = msgspec.json.decode(decode(content).text, type=_Baseline, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadInput(
             f"{name} is not a baseline: {error}. Write one with --write-baseline."

@@ -131,11 +131,11 @@ def _spec(table: object) -> Spec:
 
     spec = _converted(table, Spec, "See docs/specs.md.")
     languages = sorted({language.name for language in LANGUAGES})
-    if spec.language not in languages:
+    if spec.language.lower() not in languages:
         raise BadInput(
             f"the language {spec.language[:40]!r} is unknown. Use one of {', '.join(languages)}."
         )
-    return spec
+    return msgspec.structs.replace(spec, language=spec.language.lower())
 
 
 def _override(table: object, specs: Sequence[Spec]) -> Override:

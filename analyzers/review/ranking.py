@@ -36,7 +36,7 @@ def rank(findings: Iterable[Finding], change: Change, profile: Profile) -> tuple
     ]
     # However much a model says, it cannot crowd a static finding out.
     candidates.sort(key=lambda candidate: candidate[1].source == MODEL_SOURCE)
-    for position, inline in candidates[: bar.most_inline]:
+    for position, inline in _one_per_cause(candidates)[: bar.most_inline]:
         placed[position] = inline
     return tuple(placed)
 
@@ -51,6 +51,23 @@ def rank_in_tree(findings: Iterable[Finding]) -> tuple[Finding, ...]:
 
 def _deserves(finding: Finding, bar: _Bar) -> bool:
     return finding.confidence >= bar.confidence and not finding.is_folded
+
+
+def _one_per_cause(candidates: Sequence[tuple[int, Finding]]) -> list[tuple[int, Finding]]:
+    """A deleted guard can expose several sinks. One gets a comment, and the rest are folded."""
+    first: dict[object, tuple[int, Finding]] = {}
+    for position, each in candidates:
+        sink = each.evidence[-1] if each.evidence and each.source != MODEL_SOURCE else None
+        is_cause = sink and not (
+            sink.path == each.path and sink.start_line <= each.start_line <= sink.end_line
+        )
+        key = (
+            (each.rule, each.path, each.start_line, each.side)
+            if is_cause and each.category == "security"
+            else position
+        )
+        first.setdefault(key, (position, each))
+    return list(first.values())
 
 
 def _importance(finding: Finding) -> tuple[bool, int, float, bool, str, int, str]:

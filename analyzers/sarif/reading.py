@@ -28,7 +28,8 @@ _MOST_BASES = 8
 
 def read_sarif(logs: Mapping[str, bytes]) -> Imported:
     """`logs` has the content of each by its name. Raises `BadInput`."""
-    findings, notes = [], []
+    findings: list[Finding] = []
+    notes = []
     for name, content in logs.items():
         for run in _decoded(name, content).runs:
             reader = _RunReader(run)

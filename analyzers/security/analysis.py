@@ -74,8 +74,7 @@ def find_flows(index: Index, paths: Collection[str], specs: Sequence[Spec] = ())
             return True
         return any(map(passes, [*leaving, *summary.reaches.values()]))
 
-    searched = [path for path in sorted(analysed) if search.can_have_flows(path)]
-    search.explore([function for path in searched for function in program.functions(path)], climbs)
+    search.explore([each for path in sorted(analysed) for each in program.functions(path)], climbs)
     rules = rules_of(specs)
     flows = [
         flow_of(program, each, rules[each.sink.rule])

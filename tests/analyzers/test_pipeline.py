@@ -178,3 +178,13 @@ def test_a_mistake_in_the_config_is_a_note(repository, review_tree):
     report = review_tree(repository)
     assert "ignroe" in report.notes[0]
     assert len(report.findings) == 1
+
+
+def test_a_deleted_guard_draws_one_comment_however_many_sinks_it_exposes(repository, review_tree):
+    guard = "    if not name.isalnum():\n        return None\n"
+    query = '    sqlite3.connect("a").execute("SELECT {} WHERE a = " + name)\n'
+    start = FLAW.partition("    return")[0] + '    name = request.args["a"]\n'
+    end = "    print(1)\n" + query.format(1) + query.format(2)
+    repository.commit({"app.py": start + guard + end})
+    repository.write({"app.py": start + end})
+    assert [each.placement for each in review_tree(repository).findings] == ["inline", "summary"]

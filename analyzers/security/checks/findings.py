@@ -60,6 +60,12 @@ def finding_of(
     )
 
 
+def builder_of(found: Found) -> Hop | None:
+    """Where the text is last built, if not beside the sink. Each such place needs its own fix."""
+    last = next((hop for hop in reversed(found.trace) if hop.kind == "build"), None)
+    return last if last and last.function != found.sink.function else None
+
+
 def _opening(program: Program, found: Found) -> str:
     source, sink = found.trace[0], found.trace[-1]
     first = _quote(program.text(source.function.path, source.span))
@@ -119,4 +125,7 @@ def _fingerprint(program: Program, found: Found, path: str) -> str:
         and instruction.span < sink.span
         and normalised(program.text(function.path, instruction.span)) == wanted
     }
+    if builder := builder_of(found):
+        symbol += f" from {program.function(builder.function).name}"
+        wanted += program.text(builder.function.path, builder.span)
     return fingerprint(sink.rule, path, symbol, wanted, len(earlier))

@@ -1,15 +1,19 @@
 """The check for flows: untrusted data that reaches a dangerous call."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from analyzers.security.checks.anchoring import Anchor
 from analyzers.security.checks.check import Check, Outcome, Tree, Versions
-from analyzers.security.checks.findings import finding_of, flow_of
+from analyzers.security.checks.findings import builder_of, finding_of, flow_of
+from analyzers.security.checks.identity import fingerprint
 from analyzers.security.checks.introduced import Comparison
-from analyzers.security.engine.search import Found, Search, matters_to_callers
+from analyzers.security.engine.search import Found, Search, matters_to_callers, searches_of_a_change
 from analyzers.security.engine.summary import Summary
 from analyzers.security.engine.values import FunctionId
 from retrieval.change.change import FileChange
+
+_MOST_PER_SINK = 20
 
 
 def _reads(tree: Tree, file: FileChange) -> bool:
@@ -17,7 +21,7 @@ def _reads(tree: Tree, file: FileChange) -> bool:
 
 
 def _review(versions: Versions, files: Sequence[FileChange]) -> Outcome:
-    search, old_search = Search(versions.head.program), Search(versions.base.program)
+    search, old_search = searches_of_a_change(versions.head.program, versions.base.program)
     readable = [file for file in files if search.program.file(file.path)]
     comparison = Comparison(versions.change, readable, search, old_search)
     new_flows = comparison.new_flows()
@@ -59,21 +63,28 @@ def _outcome(
     notes: Sequence[str],
 ) -> Outcome:
     findings, flows = [], {}
-    for found, anchor in _one_per_sink(anchored):
+    for found, anchor in _distinct(anchored):
         rule, path = tree.rules[found.sink.rule], found.sink.function.path
         flow = flow_of(tree.program, found, rule)
-        findings.append(finding_of(tree.program, found, flow, rule, anchor, first_path(path)))
-        flows[findings[-1].fingerprint] = flow
+        finding = finding_of(tree.program, found, flow, rule, anchor, first_path(path))
+        while finding.fingerprint in flows:  # Two builders of one name have the same text.
+            finding = replace(
+                finding, fingerprint=fingerprint(rule.id, "", "", finding.fingerprint, 1)
+            )
+        findings.append(finding)
+        flows[finding.fingerprint] = flow
     return Outcome(findings, flows, notes=notes)
 
 
-def _one_per_sink(flows: Iterable[tuple[Found, Anchor]]) -> list[tuple[Found, Anchor]]:
-    """The surest flow into each sink call, and of those the shortest."""
-    best: dict[tuple[object, ...], tuple[Found, Anchor]] = {}
+def _distinct(flows: Iterable[tuple[Found, Anchor]]) -> list[tuple[Found, Anchor]]:
+    """The surest flow from each builder into each sink call, and of those the shortest."""
+    best: dict[tuple[object, ...], dict[object, tuple[Found, Anchor]]] = {}
     for found, anchor in sorted(flows, key=lambda pair: (-pair[0].confidence, len(pair[0].trace))):
         sink = found.sink
-        best.setdefault((sink.function.path, sink.span, sink.rule), (found, anchor))
-    return [best[key] for key in sorted(best)]
+        builder = builder_of(found)
+        by_builder = best.setdefault((sink.function.path, sink.span, sink.rule), {})
+        by_builder.setdefault(builder and (builder.function, builder.span), (found, anchor))
+    return [pair for key in sorted(best) for pair in [*best[key].values()][:_MOST_PER_SINK]]
 
 
 def _notes(search: Search, paths: Sequence[str]) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from analyzers.security.secrets.knowledge import formats, words
 from analyzers.security.secrets.values import (
+    is_counted_out,
     is_made_up,
     is_no_value,
     kind_of_name,
@@ -151,8 +152,7 @@ def _is_an_assignment(match: re.Match[str], name: str, before: str, allows_bare:
 def _confidence(kind: str, value: str) -> float | None:
     if is_no_value(value) or re.fullmatch(r"[A-Za-z_]\w{2,}(\.[a-z_]+\d*)+", value):
         return None
-    if kind == "token":
-        return 0.7 if looks_random(value) else None
-    if not looks_like_a_password(value):
-        return 0.7 if looks_random(value) else None
-    return 0.7 if looks_random(value, shortest=10) else WEAK
+    is_chosen = kind == "password" and looks_like_a_password(value)
+    if looks_random(value) or (is_chosen and looks_random(value, shortest=10)):
+        return WEAK if is_counted_out(value) else 0.7
+    return WEAK if is_chosen else None

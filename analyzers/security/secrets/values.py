@@ -9,7 +9,7 @@ from analyzers.security.secrets.knowledge import words
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _REFERENCE = re.compile(
-    r"^[$%<{\[(@#&*!:~]|[$#%][{(]|\{\{|\{\w*\}|%[sdv]\b|<\w[\w -]*>|://|^0x\w{40}$"
+    r"^[<{\[(~]|^[$%@:*][\w.]+%?$|^\$\w+[$:]|[$#%][{(]|\{\{|\{\w*\}|%[sdv]\b|<\w[\w -]*>|://|^0x\w{40}$"
 )
 _SHORTEST_RANDOM = 16
 _LEAST_BITS = 3.0
@@ -32,6 +32,11 @@ def kind_of_name(name: str) -> Literal["password", "token"] | None:
 def is_made_up(value: str) -> bool:
     lower = value.lower()
     return any(word in lower for word in words("placeholders")) or len(set(value[-16:])) <= 2
+
+
+def is_counted_out(value: str) -> bool:
+    """Whether it holds a run that people type and no generator is likely to give."""
+    return any(run in value.lower() for run in words("runs"))
 
 
 def is_no_value(value: str) -> bool:

@@ -78,6 +78,18 @@ def test_what_only_resembles_a_secret_is_not_one(line):
     assert find_secrets(line, "a.py") == []
 
 
+@pytest.mark.parametrize(
+    ("line", "confidence"),
+    [
+        (f'password = "!{VALUE}"', 0.7),
+        ('password = "SummerHoliday2031!"', 0.4),
+        ('api_key = "sk-proj-1234567890"', 0.4),
+    ],
+)
+def test_a_value_that_a_person_typed_is_only_suspicious(line, confidence):
+    assert [secret.confidence for secret in find_secrets(line)] == [confidence]
+
+
 @pytest.mark.parametrize("format", formats(), ids=lambda format: format.marks[0])
 def test_each_format_has_marks_that_its_pattern_holds(format):
     letters = set(format.pattern)

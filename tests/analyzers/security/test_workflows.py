@@ -88,7 +88,7 @@ def test_a_review_reports_only_what_is_new(store):
     ]
 
 
-@pytest.mark.parametrize("text", [f"a: [{TITLE}\n", "[" * 3000 + TITLE])
+@pytest.mark.parametrize("text", [f"a: [{TITLE}\n", "- " * 600 + TITLE])
 def test_a_workflow_that_is_no_yaml_fails(store, text):
     report = review_edit(store, {}, {PATH: text})
     assert report.status == "partial"
