@@ -21,12 +21,14 @@ from storage.totals import Totals, read_totals
 router = APIRouter()
 
 
+@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz", response_description="The process answers.")
 async def health() -> Health:
     """Tells that the process is alive."""
     return Health(status="ok")
 
 
+@router.head("/readyz", include_in_schema=False)
 @router.get(
     "/readyz",
     response_description="Reviews are accepted.",

@@ -45,3 +45,7 @@ def test_readiness_follows_the_schema_and_the_database(tmp_path):
             assert (response.status_code, response.headers["Retry-After"]) == (503, "5")
             assert name not in response.text
         assert api.get("/healthz").status_code == 200
+
+
+def test_a_load_balancer_may_probe_with_head(api):
+    assert [api.head(path).status_code for path in ("/healthz", "/readyz")] == [200, 200]
