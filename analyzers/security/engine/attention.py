@@ -1,4 +1,4 @@
-"""Decides how far below a changed function a review looks.
+"""Decides how far the analysis looks below a function that it starts from.
 
 Untrusted data is followed all the way. Other calls only tell what a function returns, and what it
 would do with a parameter if a caller tainted it, so they are followed a few levels deep.
@@ -14,7 +14,7 @@ from analyzers.security.engine.values import SURE, FunctionId, Origin, Taints, V
 from retrieval.change.classify import is_test_path
 from retrieval.parsing.form import Function
 
-NEARBY = Attention(levels=3)
+_LEVELS = 3
 _IDLE_LEVELS = 1
 """Below a callee that is given no parameter's data."""
 _THIN = 12
@@ -24,16 +24,14 @@ _CAPTURES = -1
 """Among the positions of tainted parameters: the variables of enclosing functions."""
 
 
-def of_start(function: FunctionId, usual: Attention) -> Attention:
+def of_start(function: FunctionId) -> Attention:
     """For a function that the analysis starts from. Tests call much, and pass only constants."""
-    return Attention(levels=0) if usual.levels and is_test_path(function.path) else usual
+    return Attention(0 if is_test_path(function.path) else _LEVELS)
 
 
 def of_callee(frame: Frame, callee: FunctionId, arguments: Sequence[Value]) -> Attention | None:
     """None if the call is not followed."""
     levels = frame.attention.levels
-    if levels is None:
-        return frame.attention
     held = [frame.contents(value) for value in arguments]
     tainted = tuple(at for at, taints in enumerate(held) if _is_tainted(frame, taints))
     function = frame.program.function(callee)
@@ -57,8 +55,6 @@ def is_worth_a_search(frame: Frame, site: Site) -> bool:
     """Whether to look through the repository for what the call may run."""
     if frame.mode == "surface":
         return False
-    if frame.attention.levels is None:
-        return True
     taints = frame.contents(*(given.value for given in site.arguments))
     if _is_tainted(frame, taints):
         return True

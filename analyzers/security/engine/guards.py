@@ -1,6 +1,7 @@
 """Guards: what a condition proves about a value, and what follows from it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ from analyzers.security.engine.values import (
     EVERY_RULE,
     KEYS,
     NO_CHECKS,
+    NOTHING,
     Checks,
     Label,
     Origin,
@@ -21,6 +23,12 @@ from analyzers.security.engine.values import (
     merge_taints,
     union,
 )
+
+
+class _Held(NamedTuple):
+    """The identity of all that an object holds now."""
+
+    place: Place
 
 
 def checks_of(value: Value, rules: Iterable[str] = ()) -> Checks:
@@ -34,6 +42,14 @@ def checks_of(value: Value, rules: Iterable[str] = ()) -> Checks:
     return frozenset((each, rule) for each in identities for rule in rules or (EVERY_RULE,))
 
 
+def checks_with_contents(value: Value, rules: Collection[str] = ()) -> Checks:
+    """As `checks_of`, and for a buffer, also those that make what it holds safe."""
+    checks = checks_of(value, rules)
+    if len(value.objects) != 1 or value.objects[0].kind != "object" or value.taints:
+        return checks
+    return checks.union((_Held(value.objects[0]), rule) for rule in rules or (EVERY_RULE,))
+
+
 def equality(left: Value, right: Value) -> Value:
     """The result of `==`, with what it proves about a side that is compared to a constant."""
     folded = fold("==", [left, right])
@@ -44,7 +60,8 @@ def equality(left: Value, right: Value) -> Value:
     if right.constants is None:
         is_fixed = not right.taints and {place.kind for place in right.inputs} == {"module"}
         return Value(if_true=checks_of(left)) if is_fixed else Value()
-    equal, unequal = checks_of(left), NO_CHECKS
+    is_text = all(isinstance(each, str) for each in right.constants)
+    equal, unequal = checks_with_contents(left) if is_text else checks_of(left), NO_CHECKS
     if len(right.constants) == 1:
         (other,) = right.constants
         same, opposite = (left.if_true, left.if_false) if other else (left.if_false, left.if_true)
@@ -66,7 +83,11 @@ def when_false(value: Value) -> Checks | None:
 
 def assume(state: State, checks: Checks) -> None:
     """Cleans every copy of the checked values, and what was made from a checked source."""
-    added = checks - state.checked
+    held = {check for check in checks if isinstance(check[0], _Held)}
+    for identity, rule in held:
+        assert isinstance(identity, _Held)
+        _clean_object(state, identity.place, frozenset({rule}))
+    added = checks - state.checked - held
     if not added:
         return
     state.checked |= added
@@ -84,6 +105,13 @@ def assume(state: State, checks: Checks) -> None:
         rest = _clean(cell.rest, rules, origins)
         if rest is not cell.rest or any(cell.fields[key] is not fields[key] for key in fields):
             state.cells[place] = replace(cell, fields={**cell.fields, **fields}, rest=rest)
+
+
+def _clean_object(state: State, place: Place, rules: frozenset[str]) -> None:
+    if cell := state.cells.get(place):
+        fields = {key: _made_safe(value, rules) for key, value in cell.fields.items()}
+        rest = cell.rest if cell.rest is NOTHING else _made_safe(cell.rest, rules)
+        state.cells[place] = replace(cell, fields=fields, rest=rest)
 
 
 def as_checked(state: State, value: Value) -> Value:

@@ -28,7 +28,6 @@ from analyzers.security.engine.values import (
     cleared,
     concatenate,
     followed_by,
-    has_source,
     input_value,
     join,
     merge_taints,
@@ -41,7 +40,7 @@ _CHEAP = 150
 """Unless a source or a sink is involved, a function of more steps than this is not analysed
 again for the constants that it tests, or for the types of its inputs."""
 _COSTLY = 1000
-"""In a review, only untrusted data justifies analysing a function of more steps again."""
+"""Only untrusted data justifies analysing a function of more steps again."""
 
 
 class Instantiation:
@@ -107,9 +106,7 @@ class Instantiation:
 
     def _may_matter(self, summary: Summary) -> bool:
         is_dangerous = bool(summary.reaches or summary.flows or summary.deciding)
-        if self._attention.levels is not None:
-            return bool(self._attention.tainted) or (is_dangerous and summary.steps <= _COSTLY)
-        return is_dangerous or has_source(self._frame.contents(*self._arguments))
+        return bool(self._attention.tainted) or (is_dangerous and summary.steps <= _COSTLY)
 
     def _without_paths(self, value: Value) -> Value:
         """A recursive walk would make access paths grow in every round, so it passes only data."""
@@ -293,5 +290,5 @@ class Instantiation:
         found = {check for check in checks if isinstance(check[0], Origin)}
         for identity, rule in checks:
             if isinstance(identity, Place) and identity.kind != "object":
-                found |= guards.checks_of(self._value_at(identity), [rule])
+                found |= guards.checks_with_contents(self._value_at(identity), [rule])
         return frozenset(found)

@@ -84,8 +84,9 @@ def _initial(frame: Frame, place: Place) -> Known:
 def _written(frame: Frame, writer: FunctionId, place: Place) -> Value:
     """What a function leaves at a place."""
     frame.summaries.depend(frame.identifier, writer)
-    attention = frame.attention if frame.attention.levels is None else Attention(levels=1)
-    cells = frame.summary_of(writer, Context("surface", (), str(place.path[0]), attention)).cells
+    cells = frame.summary_of(
+        writer, Context("surface", (), str(place.path[0]), Attention(levels=1))
+    ).cells
     value = Value(objects=(place.prefix(0),))
     for key in place.path:
         held = [cells[each] for each in value.places if each in cells]

@@ -141,7 +141,7 @@ def validated(frame: Frame, site: Site, behaviour: Behaviour, result: Value) -> 
         for value in slots.values_at(frame, site, [validator.value]):
             if not _is_strict(frame, site, validator, value):
                 continue
-            checks = guards.checks_of(value, validator.rules)
+            checks = guards.checks_with_contents(value, validator.rules)
             if validator.passes == "returning":
                 guards.assume(frame.state, checks)
             elif validator.passes == "true" and result.if_true is not None:

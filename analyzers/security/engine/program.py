@@ -105,6 +105,7 @@ class Program:
         self._languages: dict[str, tuple[str, ...]] = {}
         self._meanings: dict[Namespace, list[Meaning]] = {}
         self._first_uses: dict[tuple[FunctionId, str], int] = {}
+        self._type_names: dict[tuple[str, str, str], Namespace] = {}
         self._described: dict[FunctionId, str | None] = {}
         self._settings: dict[tuple[str, ...], Settings] = {}
         self._mentions: dict[tuple[tuple[str, ...], str], list[str]] = {}
@@ -254,6 +255,15 @@ class Program:
         """A name as a function sees it. Within a function, one look-up serves every use."""
         position = self._first_uses.setdefault((function, name), span.start)
         return Namespace(function.path, (name,), position)
+
+    def type_name(self, function: FunctionId, written: str) -> Namespace:
+        """A type as a function sees it. One look-up serves the methods of a class."""
+        declared = self.function(function)
+        key = (function.path, declared.name.rpartition(".")[0], written)
+        if key not in self._type_names:
+            parts = tuple(written.split("."))
+            self._type_names[key] = Namespace(function.path, parts, declared.span.start)
+        return self._type_names[key]
 
     def meanings(self, name: Namespace) -> list[Meaning]:
         if name not in self._meanings:

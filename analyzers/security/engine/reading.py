@@ -117,8 +117,7 @@ def _method(frame: Frame, base: Value, key: str) -> Value | None:
 
 def declared_type(frame: Frame, function: FunctionId, written: str) -> tuple[Name, ...]:
     """What a value is, given the type that a function declares for it."""
-    position = frame.program.function(function).span.start
-    return _instances(frame, Namespace(function.path, tuple(written.split(".")), position))
+    return _instances(frame, frame.program.type_name(function, written))
 
 
 def _instances(frame: Frame, name: Namespace) -> tuple[Name, ...]:

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from analyzers.security.engine.attention import NEARBY, is_thin, names_a_source
+from analyzers.security.engine.attention import is_thin, names_a_source
 from analyzers.security.engine.frame import is_argument
 from analyzers.security.engine.interpreter import interpret
 from analyzers.security.engine.parameters import public_flows
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.sharing import Sharing
 from analyzers.security.engine.summaries import SPENT, Summaries
-from analyzers.security.engine.summary import Attention, Context, Reach, SinkCall, Summary
+from analyzers.security.engine.summary import Context, Reach, SinkCall, Summary
 from analyzers.security.engine.values import (
     MISUSE,
     SURE,
@@ -32,7 +32,8 @@ Climbs = Callable[[FunctionId, Summary], bool]
 """Whether a function's callers must be analysed too."""
 
 _GUESSED_CALL = 0.75
-_EVERYWHERE = Attention()
+_SCAN_STEPS = 1_000_000
+_REVIEW_STEPS = 100_000
 _IDLE_CALLERS = 2
 """How far up the callers of a helper are followed, while none has a source or a sink."""
 _MOST_FILES = 40
@@ -79,9 +80,9 @@ def _is_passed(origin: Origin | Place) -> bool:
 
 
 class Search:
-    def __init__(self, program: Program, attention: Attention = _EVERYWHERE) -> None:
+    def __init__(self, program: Program, steps: int = _SCAN_STEPS) -> None:
         self.program = program
-        self.summaries = Summaries(program, interpret, attention)
+        self.summaries = Summaries(program, interpret, steps)
         self.visited: dict[FunctionId, Summary] = {}
         self._climbed: set[FunctionId] = set()
         self._public_flows: dict[FunctionId, list[Found]] = {}
@@ -272,7 +273,7 @@ def _order(found: Found) -> tuple[object, ...]:
 
 
 def searches_of_a_change(head: Program, base: Program) -> tuple[Search, Search]:
-    """They stay near the functions that they start from, and share what is the same in both."""
-    new, old = Search(head, NEARBY), Search(base, NEARBY)
+    """They have a smaller budget, and share what is the same in both."""
+    new, old = Search(head, _REVIEW_STEPS), Search(base, _REVIEW_STEPS)
     old.summaries.twin = new.summaries
     return new, old

@@ -9,8 +9,6 @@ from analyzers.security.engine.program import Program
 from analyzers.security.engine.summary import Attention, Context, Summary
 from analyzers.security.engine.values import FunctionId
 
-TOTAL_STEPS = 2_500_000
-REVIEW_STEPS = 100_000
 SPENT = "the analysis budget is spent"
 _MAX_DEPTH = 20
 """Each level takes up to 40 of the 1,000 frames that Python allows."""
@@ -22,12 +20,9 @@ Run = tuple[FunctionId, Context]
 
 
 class Summaries:
-    def __init__(
-        self, program: Program, interpret: Callable[[Frame], None], attention: Attention
-    ) -> None:
+    def __init__(self, program: Program, interpret: Callable[[Frame], None], steps: int) -> None:
         self.program = program
-        self.attention = attention
-        self.steps_left = TOTAL_STEPS if attention.levels is None else REVIEW_STEPS
+        self.steps_left = steps
         self.twin: Summaries | None = None
         """Those of another version of the repository, to take over where nothing differs."""
         self._differing: set[Run] = set()
@@ -76,9 +71,7 @@ class Summaries:
         is_closure = bool(self.program.function(function).captures)
         return self.get(
             function,
-            Context(
-                "alone" if is_closure else "called", (), "", of_start(function, self.attention)
-            ),
+            Context("alone" if is_closure else "called", (), "", of_start(function)),
         )
 
     def get(self, function: FunctionId, context: Context) -> Summary:
@@ -141,7 +134,7 @@ class Summaries:
             summary, lowest = self._run(run, depth)
             if lowest > depth:
                 self.finished[run] = summary
-                if not summary.is_cut and run[1].attention.levels is not None:
+                if not summary.is_cut:
                     self._uncut[_plain(run)] = summary
                 return summary
             # What any round has shown counts as seen, so that coarsening cannot oscillate.

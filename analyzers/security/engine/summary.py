@@ -35,8 +35,8 @@ class Known(NamedTuple):
 class Attention(NamedTuple):
     """How far a run follows calls."""
 
-    levels: int | None = None
-    """For calls that are given no untrusted data. None is without end."""
+    levels: int = 0
+    """For calls that are given no untrusted data."""
     tainted: tuple[int, ...] = ()
     """The positions of the parameters that hold some."""
 
