@@ -82,8 +82,11 @@ class Dependencies:
         """Constants, fields, and functions that the changed lines name without calling them."""
         source = self._index.source(self._focus.path)
         named: dict[tuple[str, ...], CallFact] = {}
+        # A mention has no arguments, so for a call it would bring the wrong overload.
+        called = {(call.name, call.span.start_line) for call in self._facts.calls}
         for mention in mentions(source, self._code_lines) if source else ():
-            named.setdefault((*mention.receiver, mention.name), mention)
+            if (mention.name, mention.span.start_line) not in called:
+                named.setdefault((*mention.receiver, mention.name), mention)
         found = (
             (target, f"defines {target.definition.qualified}, used on line {each.span.start_line}")
             for each in islice(named.values(), _MOST_NAMES_TRIED)
@@ -134,6 +137,6 @@ class Dependencies:
 
 
 def _overridden_reason(function: Definition, base: Definition) -> str:
-    if base.kind == "prototype" and base.qualified == function.qualified:
+    if base.kind in ("prototype", "constructor") and base.qualified == function.qualified:
         return f"declares {function.qualified}, which the change touches"
     return f"{base.qualified}, which {function.qualified} overrides or implements"

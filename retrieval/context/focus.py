@@ -38,11 +38,6 @@ class Focus:
         return [place for place in self.places[first:last] if place.end <= lines.end]
 
     @cached_property
-    def words(self) -> set[str]:
-        """The identifiers of the added lines."""
-        return {word for text in self.added.values() for word in WORD.findall(text)}
-
-    @cached_property
     def changed_text(self) -> str:
         """The added lines, then the removed ones."""
         return "\n".join([*self.added.values(), *self.removed.values()])

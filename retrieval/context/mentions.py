@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from retrieval.change.decoding import SourceText
-from retrieval.context.focus import WORD
 from retrieval.context.showable import LONGEST_LINE
 from retrieval.index.index import Index
 from retrieval.index.targets import Target
 from retrieval.parsing.facts import CallFact
 from retrieval.parsing.span import Span
 
+_NAME = re.compile(r"(?:[^\W\d]|\$)[\w$]*")
 # Comments and strings are told by their usual look, which needs no second parse. A mistake costs
 # one snippet too many or too few.
 _PROSE_OR_NAME = re.compile(
     r"""^\s*\*\s.*|//.*|/\*.*?(?:\*/|$)|(?:^|\s)\#\s.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
-    rf"|(?P<name>(?<![\w.]){WORD.pattern}(?:(?:\??\.|->|::){WORD.pattern})*)"
+    rf"|(?P<name>(?<![\w.$]){_NAME.pattern}(?:(?:\??\.|->|::){_NAME.pattern})*)"
 )
 
 
@@ -29,7 +29,7 @@ def mentions(source: SourceText, numbers: Iterable[int]) -> Iterator[CallFact]:
             if found["name"]:
                 start = starts[number - 1] + len(line[: found.start()].encode())
                 span = Span(start, start + len(found["name"].encode()), number, number)
-                parts = WORD.findall(found["name"])
+                parts = _NAME.findall(found["name"])
                 for position, part in enumerate(parts):
                     yield CallFact(part, tuple(parts[:position]), span)
 

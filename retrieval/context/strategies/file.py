@@ -1,5 +1,6 @@
 """The `file` strategy: the definitions around the change, and the imports that it uses."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from retrieval.context.candidate import Candidate, Form, Lines, runs
@@ -14,6 +15,8 @@ _NEAR = 10
 _FAR = 35
 _FAR_OUTSIDE_FUNCTIONS = 18
 _WHOLE_IMPORT = 4
+# An include binds no name.
+_HEADER = re.compile(r"^<|\.(?:h|hh|hpp|hxx|inc)$")
 
 
 def choose(focus: Focus, codebase: Codebase) -> list[Candidate]:
@@ -97,8 +100,10 @@ def _windows(places: Sequence[Lines], reach: int, bounds: Lines) -> Form:
 def _imports(focus: Focus, facts: FileFacts, lines: Sequence[str]) -> Iterator[Candidate]:
     """Imports on neighbouring lines share a snippet."""
     names: dict[int, list[str]] = {}
+    code = focus.added.keys() - import_lines(facts)
+    used = {word for number in code for word in WORD.findall(focus.added[number])}
     for imported in facts.imports:
-        name = next((name for name in _bound_names(imported) if name in focus.words), None)
+        name = next((name for name in _bound_names(imported) if name in used), None)
         if name is None or not _is_in_scope(imported, focus, facts):
             continue
         numbers = list(range(imported.span.start_line, imported.span.end_line + 1))
@@ -118,6 +123,8 @@ def _imports(focus: Focus, facts: FileFacts, lines: Sequence[str]) -> Iterator[C
 def _bound_names(imported: Import) -> list[str]:
     if name := imported.alias or imported.name:
         return [name]
+    if _HEADER.search(imported.module):
+        return []
     # Languages differ in whether a module goes by the start or the end of its path.
     parts = WORD.findall(imported.module)
     return parts[-1:] + parts[:1]

@@ -148,3 +148,24 @@ def test_go_brings_the_interface(shown):
     }
     lines = shown(before, {"cart.go": source.replace("return 0", "return 1")})
     assert lines["priced.go", "Total() int"].startswith("Priced.Total, which Cart.Total")
+
+
+def test_progress_tells_of_parsing_and_of_each_unit(context_of):
+    told = []
+    before = {"a.py": "def seldom_named(): return 1\n", "b.py": "import a\na.seldom_named()\n"}
+    after = {"a.py": "def seldom_named(): return 2\n"}
+    context_of(before, after, progress=lambda *step: told.append(step))
+    assert told.index(("index", 1, 1)) < told.index(("context", 0, 1)) < len(told) - 1
+
+
+def test_a_php_variable_is_not_taken_for_the_function_of_its_name(shown):
+    page = "<?php\nfunction show($value) {\n    echo 1;\n}\n"
+    before = {"values.php": "<?php\nfunction value() {}\n", "page.php": page}
+    lines = shown(before, {"page.php": page.replace("echo 1", "echo $value")})
+    assert "values.php" not in {path for path, _ in lines}
+
+
+def test_a_new_include_does_not_bring_in_the_others(shown):
+    source = '#include "first.h"\n' + "\n" * 40 + "int run(void) { return 0; }\n"
+    lines = shown({"a.c": source}, {"a.c": source + '#include "second.h"\nint h = 1;\n'})
+    assert ("a.c", '#include "first.h"') not in lines

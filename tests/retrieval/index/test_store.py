@@ -108,3 +108,42 @@ def test_any_key_gives_a_folder_of_its_own_within_the_cache(tmp_path):
     folders = {store_folder(tmp_path, key) for key in keys}
     assert len(folders) == len(keys)
     assert {folder.resolve().parent for folder in folders} == {tmp_path / "index"}
+
+
+def test_processes_lose_no_answer_while_they_keep_starting_the_store_anew(tmp_path):
+    program = f"""if True:
+        from pathlib import Path
+        from retrieval.index.store import IndexStore
+        from retrieval.parsing.messages import Parsed
+        with IndexStore(Path({str(tmp_path)!r})) as reader:
+            for turn in range(25):
+                reader.put([(f"key {{turn}}", Parsed(b"facts", f"word{{turn}}"))])
+                restarts = reader.restarts
+                with IndexStore(reader.folder, most_bytes=1) as over_its_cap:
+                    over_its_cap.put([("other", Parsed(b"facts"))])
+                assert reader.get(f"key {{turn}}") == Parsed(b"facts")
+                assert reader.search(f"word{{turn}}", defined=False) == [f"key {{turn}}"]
+                assert reader.restarts == restarts
+    """
+    processes = [subprocess.Popen([sys.executable, "-P", "-c", program]) for _ in range(3)]
+    assert [process.wait() for process in processes] == [0, 0, 0]
+    parsed(tmp_path)
+    assert parsed(tmp_path) == 0
+
+
+def test_a_store_that_stays_locked_is_left_as_it_is(tmp_path, monkeypatch):
+    parsed(tmp_path)
+    monkeypatch.setattr("retrieval.index.database._BUSY_SECONDS", 0.01)
+    with closing(sqlite3.connect(*tmp_path.glob("*.sqlite"), isolation_level=None)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        assert parsed(tmp_path, {**FILES, "new.py": "x = 1"}) == 1
+    assert parsed(tmp_path) == 0
+
+
+def test_what_was_parsed_before_a_cancellation_is_kept(tmp_path):
+    def cancel(done, total):
+        raise InterruptedError
+
+    with IndexStore(tmp_path) as store, pytest.raises(InterruptedError):
+        index_of(FILES, store).load_all(cancel)
+    assert parsed(tmp_path) == 1
