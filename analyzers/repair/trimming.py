@@ -23,23 +23,26 @@ def without_secrets(finding: Finding, head: Index, masker: Masker) -> Finding:
         return finding
     paths = {edit.path for edit in fix.edits}
 
-    def is_secret(text: str) -> bool:
-        return any(masker.mask(text, path) != text for path in paths)
+    def masked(text: str) -> str:
+        for path in paths:
+            text = masker.mask(text, path)
+        return text
 
     try:
         # A binary patch holds the whole file.
         sources = map(head.source, paths) if "\nGIT binary patch\n" in fix.patch else ()
-        if any(source and is_secret(source.text) for source in sources):
+        if any(source and masked(source.text) != source.text for source in sources):
             raise _ShowsASecret
-        patch = _HUNK.sub(lambda hunk: _trimmed(hunk, is_secret), fix.patch)
+        patch = _HUNK.sub(lambda hunk: _trimmed(hunk, masked), fix.patch)
     except _ShowsASecret:
         return replace(finding, fix=None, explanation=f"{finding.explanation}\n\n{_WITHHELD}")
     return replace(finding, fix=replace(fix, patch=patch))
 
 
-def _trimmed(hunk: re.Match[str], is_secret: Callable[[str], bool]) -> str:
+def _trimmed(hunk: re.Match[str], masked: Callable[[str], str]) -> str:
     lines = split_lines(hunk[3])
-    secret = [at for at, line in enumerate(lines) if is_secret(line[1:])]
+    shown = split_lines(masked("".join(line[1:] for line in lines)))
+    secret = [at for at, line in enumerate(lines) if line[1:] != shown[at]]
     if not secret:
         return hunk[0]
     edited = [at for at, line in enumerate(lines) if line[0] in "+-"]

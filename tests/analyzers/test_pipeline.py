@@ -163,7 +163,7 @@ def test_a_source_file_too_large_to_analyse_fails_and_a_data_file_is_skipped(
     repository, review_tree, padding
 ):
     repository.commit()
-    repository.write({"app.py": FLAW + padding, "data.csv": padding})
+    repository.write({"app.py": padding, "data.csv": padding})
     report = review_tree(repository)
     assert outcomes(report) == {
         "app.py": ("failed", "too large"),
