@@ -20,6 +20,8 @@ from retrieval.parsing.outline import Outline
 from retrieval.snapshots.snapshot import Snapshot
 
 _MOST_NAMES_TRIED = 2000
+# A bundle defines one name thousands of times, and calls it as often.
+_MOST_DEFINITIONS = 32
 
 
 class Index:
@@ -167,7 +169,7 @@ class Index:
     ) -> Resolution:
         targets = targets_among(found)
         if defined := tuple(each for each in targets if each.definition.kind != "prototype"):
-            return Resolution(defined, rest)
+            return Resolution(defined[:_MOST_DEFINITIONS], rest)
         if targets:
             # What is declared here but defined nowhere comes from a library.
             return Resolution(external=".".join(name))

@@ -54,6 +54,7 @@ from retrieval.parsing.facts import (
     Scope,
 )
 from retrieval.parsing.span import Span
+from retrieval.parsing.unparsed import unparsed_lines
 
 Captures = dict[str, list[Node]]
 
@@ -170,6 +171,7 @@ class _Extraction:
             tuple(self._exports),
             tuple(self._bindings),
             self._package,
+            unparsed_lines(root, self._lines),
         )
 
     def _call(self, node: Node, captures: Captures, constructs: bool) -> None:

@@ -129,3 +129,5 @@ class FileFacts(_Fact, frozen=True):
     bindings: tuple[Binding, ...] = ()
     package: str | None = None
     """The package or namespace that the whole file declares itself part of."""
+    unparsed: tuple[tuple[int, int], ...] = ()
+    """The first and last line of each piece that the grammar could not read; at most 50."""

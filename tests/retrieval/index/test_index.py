@@ -124,3 +124,15 @@ def test_threads_can_share_a_store_and_an_index():
     with ThreadPoolExecutor(8) as threads:
         found = list(threads.map(lambda n: kinds(indexes[n % 2], f"t{n}.py"), range(40)))
     assert found == [[("function", f"thread_{number}")] for number in range(40)]
+
+
+def test_the_lines_that_the_grammar_cannot_read_are_listed():
+    code = "package a\nfunc a() {}\n@@ ## @@\nfunc b() {}\n"
+    index = index_of({"odd.go": code, "clean.go": code.replace("@@ ## @@", "")})
+    assert index.facts("odd.go").unparsed == ((3, 3),)
+    assert index.facts("clean.go").unparsed == ()
+
+
+def test_a_name_that_a_bundle_defines_over_and_over_has_few_definitions():
+    index = index_of({"bundle.js": "var a = function () { return a() };" * 100})
+    assert len(index.resolve("bundle.js", ("a",)).targets) == 32
