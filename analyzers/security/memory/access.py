@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from analyzers.security.flow import Step
 from analyzers.security.memory import arithmetic, hazards
+from analyzers.security.memory.conditions import count_as_tested
 from analyzers.security.memory.declarations import UNKNOWN
 from analyzers.security.memory.frame import Frame
 from analyzers.security.memory.paths import Path, blur
@@ -146,7 +147,11 @@ def _accessed(
         pointer = frame.value(path, instruction.base)
         hazards.dereference(frame, path, instruction.span, pointer)
         if _is_element(instruction):
-            hazards.index(frame, instruction.span, pointer, _position(frame, path, instruction))
+            position, reported = _position(frame, path, instruction), len(frame.observed.sites)
+            hazards.index(frame, instruction.span, pointer, position)
+            if len(frame.observed.sites) > reported:
+                # One finding stands for the further uses of this index.
+                count_as_tested(path, frozenset([position.symbol]), instruction.span)
     return _located(frame, path, instruction)
 
 

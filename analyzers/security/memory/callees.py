@@ -1,14 +1,16 @@
 """What a call runs: a library function, a function of the repository, or a macro."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.values import FunctionId
 from analyzers.security.memory.declarations import Declarations
 from analyzers.security.memory.library import Described, library
+from retrieval.index.targets import Target
 from retrieval.parsing import form
-from retrieval.parsing.facts import CallFact
+from retrieval.parsing.facts import TYPE_KINDS, CallFact
 from retrieval.parsing.span import Span
 
 
@@ -16,6 +18,7 @@ from retrieval.parsing.span import Span
 class Callee:
     described: Described | None = None
     function: FunctionId | None = None
+    constructs: Target | None = None
     is_macro: bool = False
     """It may assign to its arguments, and need not use them."""
     may_not_return: bool = False
@@ -48,9 +51,26 @@ class Callees:
         sure = [each for each in targets if not each.guess]
         if named.described and not any(each.definition.owner for each in sure):
             return named
-        found = [function for each in sure if (function := self._program.function_of(each))]
-        doubtful = bool(re.search(library().file.may_not_return, call.name or ""))
-        return Callee(function=found[0] if len(found) == 1 else None, may_not_return=doubtful)
+        is_only_declared = all(each.definition.kind == "prototype" for each in sure)
+        if is_only_declared and call.base == form.GLOBALS and call.name:
+            sure = list(self._program.index.resolve(path, (call.name,), call.span.start).targets)
+        count, doubtful = len(call.arguments), _is_doubtful(call.name or "")
+        if made := next((each for each in sure if each.definition.kind in TYPE_KINDS), None):
+            return Callee(function=self.method(made, made.definition.name, count), constructs=made)
+        return Callee(function=self._only(sure, count), may_not_return=doubtful)
+
+    def method(self, owner: Target, name: str, count: int) -> FunctionId | None:
+        return self._only(self._program.index.member(owner, name), count)
+
+    def _only(self, targets: Sequence[Target], count: int) -> FunctionId | None:
+        """The one definition that takes so many arguments."""
+        found = {
+            function
+            for each in targets
+            if len(each.definition.parameters) == count or len(targets) == 1
+            if (function := self._program.function_of(each))
+        }
+        return found.pop() if len(found) == 1 else None
 
     def _named(self, path: str, name: str) -> Callee:
         if (path, name) not in self._by_name:
@@ -62,7 +82,7 @@ class Callees:
         known = library()
         if described := known.by_name.get(name) or self._of_family(path, name):
             return Callee(described)
-        doubtful = bool(re.search(known.file.may_not_return, name))
+        doubtful = _is_doubtful(name)
         targets = self._declarations.targets(path, name)
         found = [function for each in targets if (function := self._program.function_of(each))]
         if len(found) == 1:
@@ -86,3 +106,7 @@ class Callees:
             return None
         marker = prefix + mark + library().file.family_marker
         return described if self._declarations.targets(path, marker) else None
+
+
+def _is_doubtful(name: str) -> bool:
+    return bool(re.search(library().file.may_not_return, name))

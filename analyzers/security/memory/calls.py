@@ -13,8 +13,9 @@ from analyzers.security.memory.conditions import count_as_tested
 from analyzers.security.memory.crossing import Context, Crossing, Outcome
 from analyzers.security.memory.effects import LibraryCall, fits
 from analyzers.security.memory.frame import Frame
-from analyzers.security.memory.paths import Path, Paths, blur, blurred, reachable
+from analyzers.security.memory.paths import Path, Paths, blur, blurred, joined, reachable
 from analyzers.security.memory.values import GLOBAL_HOLDER, Location, Value
+from retrieval.index.targets import Target
 from retrieval.parsing import form
 
 Follow = Callable[[FunctionId, Context], Outcome | None]
@@ -33,20 +34,41 @@ class Caller:
         given = [frame.value(path, each.value) for each in call.arguments]
         callee = self._callees.of(frame.function.path, call)
         if callee.described and fits(callee.described, len(given)):
+            if callee.described.does == "free" and given[0].instance_of and not given[0].freed:
+                path = self._destroyed(path, call, given[0], given[0].instance_of)
             result = LibraryCall(frame, path, call, given, callee.described).run()
             return [self._finished(path, call, callee, result)]
+        if callee.constructs:
+            return self._constructed(path, call, callee, given)
         function = callee.function
         if call.base != form.GLOBALS:
             base = frame.value(path, call.base)
             hazards.dereference(frame, path, call.span, base)
-            function = function if call.name else base.function
+            if call.name is None:
+                function = base.function
+            elif base.instance_of:
+                function = self._callees.method(base.instance_of, call.name, len(given))
             if self._is_cpp and call.name and (function is None or self._has_receiver(function)):
                 given.insert(0, base)
         elif function and self._has_receiver(function):
-            # A constructor, whose object does not exist yet.
             function = None
         paths = self._followed(path, call, callee, function, given) if function else None
         return [self._unknown(path, call, callee, given)] if paths is None else paths
+
+    def _constructed(
+        self, path: Path, call: form.Call, callee: Callee, given: list[Value]
+    ) -> Paths:
+        made = replace(self._symbols.unknown(), is_nonzero=True, instance_of=callee.constructs)
+        paths = None
+        if callee.function and self._has_receiver(callee.function):
+            paths = self._followed(path, call, callee, callee.function, [made, *given])
+        paths = paths or [self._unknown(path, call, callee, given)]
+        return [self._finished(each, call, callee, made) for each in paths]
+
+    def _destroyed(self, path: Path, call: form.Call, value: Value, made_as: Target) -> Path:
+        destructor = self._callees.method(made_as, f"~{made_as.definition.name}", 0)
+        paths = self._followed(path, call, Callee(), destructor, [value]) if destructor else None
+        return joined(self._symbols, paths) if paths else path
 
     def _has_receiver(self, function: FunctionId) -> bool:
         parameters = self._frame.program.function(function).parameters
@@ -68,7 +90,6 @@ class Caller:
         if any(each.kind == "rest" for each in frame.program.function(function).parameters):
             self._use_freed(call, given)
         self._forget(path, given)
-        self._forget_references(path, call, function)
         paths = []
         for leaving in outcome.exits:
             after = dict(path)
@@ -123,18 +144,6 @@ class Caller:
         shared = _globals(path)
         places = [*shared, *reachable(path, [*given, *(path[each] for each in shared)])]
         blur(self._symbols, path, dict.fromkeys(places))
-
-    def _forget_references(self, path: Path, call: form.Call, function: FunctionId) -> None:
-        program = self._frame.program
-        plain = [each for each in program.function(function).parameters if each.kind == "plain"]
-        for parameter, argument in zip(plain if self._is_cpp else (), call.arguments, strict=False):
-            value = path.get(argument.value)
-            if (
-                value
-                and not value.is_nonzero
-                and "&" in program.text(function.path, parameter.span)
-            ):
-                path[argument.value] = blurred(self._symbols, value)
 
     def _tied(self, result: Value, given: Sequence[Value]) -> Value:
         """A test of a plain result counts as a test of the arguments, as in `if (valid(n))`."""

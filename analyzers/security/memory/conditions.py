@@ -9,6 +9,7 @@ from analyzers.security.memory.values import (
     CAPPED,
     FACT,
     FLOORED,
+    INFINITY,
     NOT_NULL,
     RELATED,
     Symbols,
@@ -140,6 +141,8 @@ def _different(value: Value, other: Value) -> Value:
 
 def _below(value: Value, limit: Value, is_strict: bool) -> Value:
     high = limit.high - is_strict
+    if high < INFINITY:
+        high -= high % value.multiple_of
     tests, origin = CAPPED, value.origin
     if limit.origin and not limit.tests & CAPPED and origin in (None, limit.origin):
         # A counter that runs up to an untrusted number is no safer than that number.

@@ -17,6 +17,7 @@ from analyzers.security.memory.values import (
     CAPPED,
     FACT,
     GLOBAL_HOLDER,
+    REFERRED,
     TEXT,
     Location,
     Symbols,
@@ -110,10 +111,20 @@ class Crossing:
             if isinstance(location, str) or location[0] not in outer:
                 continue
             holder, key = location
-            if self._is_portable(key) and (key == TEXT or _outlasts_call(value)):
+            if key == REFERRED:
+                self._assign_reference(path, call, outer[holder], _renamed(value, outward))
+            elif self._is_portable(key) and (key == TEXT or _outlasts_call(value)):
                 target = self._targets.get(holder) if key == POINTEE else None
                 path[target or (outer[holder], key)] = _renamed(value, outward)
         return result
+
+    def _assign_reference(self, path: Path, call: Call, symbol: int, value: Value) -> None:
+        passed = [each.value for each in call.arguments if each.value in path]
+        for old in [path[name] for name in passed if path[name].symbol == symbol != value.symbol]:
+            # A field is passed as the very value that was loaded from it.
+            for location in [each for each in path if path[each] is old]:
+                if location in passed or not isinstance(location, str):
+                    path[location] = value
 
     def _apply(self, path: Path, value: Value, final: Value, call: Call) -> bool:
         if (final.is_zero and value.is_true) or (final.is_true and value.is_zero):
@@ -132,7 +143,9 @@ class Crossing:
         return True
 
     def _is_portable(self, key: str | int) -> bool:
-        return key != FACT if isinstance(key, str) else self._symbols.is_constant(key)
+        return (
+            key not in (FACT, REFERRED) if isinstance(key, str) else self._symbols.is_constant(key)
+        )
 
     def _inward(self, symbol: int) -> int:
         if self._symbols.is_constant(symbol):

@@ -18,7 +18,7 @@ from analyzers.security.memory.library import library
 from analyzers.security.memory.operations import perform
 from analyzers.security.memory.paths import Loop, Path, Paths
 from analyzers.security.memory.preparation import Action
-from analyzers.security.memory.values import ARGUMENT_HOLDER, FACT, Location, Value
+from analyzers.security.memory.values import ARGUMENT_HOLDER, FACT, REFERRED, Location, Value
 from retrieval.parsing import form
 
 # After so many rounds, a loop is taken to change whatever has changed.
@@ -35,6 +35,12 @@ class Interpreter:
         self._frame, self._symbols, self._caller = frame, frame.symbols, caller
         self._prepared = frame.prepared
         self._steps_left = most_steps
+        self._references = {
+            parameter.name: position
+            for position, parameter in enumerate(self._prepared.function.parameters)
+            if parameter.kind == "plain"
+            and "&" in frame.program.text(frame.function.path, parameter.span)
+        }
         self._rounds: Counter[int] = Counter()
         self._collapsed: set[int] = set()
         # By block. Each run of a block replaces the last, so that of the fixed point stays.
@@ -156,6 +162,7 @@ class Interpreter:
 
     def _entering(self, block: int, current: Paths) -> Iterator[tuple[int, Paths]]:
         live = self._prepared.live[block]
+        live = live | self._references.keys() if self._references else live
         kept = [
             _trimmed({at: value for at, value in path.items() if at in live or type(at) is tuple})
             for path in current
@@ -168,6 +175,10 @@ class Interpreter:
         kept: Path = {
             at: value for at, value in path.items() if not isinstance(at, str) and at[1] != FACT
         }
+        for name, position in self._references.items():
+            value = self._frame.value(path, name)
+            holder = argument_symbol(self._symbols, position)
+            kept[holder, REFERRED] = value
         arguments = [value for at, value in kept.items() if at[0] == ARGUMENT_HOLDER]
         for location, value in kept.items():
             # That the callee allows for a null argument says nothing about its callers.
@@ -184,7 +195,7 @@ class Interpreter:
         return kept
 
     def _summarised(self, exits: Paths) -> Paths:
-        """A free stays only if the caller can tell when it happens, which rules out counted ones."""
+        """A free stays only if the caller can tell when it happens: not so with a count."""
         exits = paths.regrouped(self._symbols, exits)
         for path in exits:
             for location in paths.freed_locations(path):
@@ -222,11 +233,11 @@ def _weighed(sites: Sequence[Site], path_count: int) -> list[Site]:
     counts = Counter((site.rule, site.function, site.span) for site in sites)
     weighed = []
     for site in sites:
-        if site.rule in hazards.POINTER_RULES and site.confidence > hazards.UNCHECKED:
-            if counts[site.rule, site.function, site.span] < path_count:
-                is_null = site.rule == "null-dereference"
-                confidence = hazards.SUSPICIOUS if is_null else hazards.UNCHECKED
-                detail = f"{site.detail.removesuffix('.')} on one way through the function."
-                site = dataclasses.replace(site, confidence=confidence, detail=detail)
+        is_sure = site.rule in hazards.POINTER_RULES and site.confidence > hazards.UNCHECKED
+        if is_sure and counts[site.rule, site.function, site.span] < path_count:
+            is_null = site.rule == "null-dereference"
+            confidence = hazards.SUSPICIOUS if is_null else hazards.UNCHECKED
+            detail = f"{site.detail.removesuffix('.')} on one way through the function."
+            site = dataclasses.replace(site, confidence=confidence, detail=detail)
         weighed.append(site)
     return weighed

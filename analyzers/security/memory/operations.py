@@ -9,6 +9,7 @@ from analyzers.security.memory.frame import Frame
 from analyzers.security.memory.paths import Path
 from analyzers.security.memory.preparation import Action, AddressOf
 from analyzers.security.memory.values import FACT, TEXT, Layout, Value
+from retrieval.index.targets import Target
 from retrieval.languages.c import layouts
 from retrieval.parsing import form
 
@@ -61,10 +62,10 @@ def _assigned(frame: Frame, path: Path, instruction: form.Assign) -> Value:
     if layout.kind == "array":
         return _declared_array(frame, path, instruction, layout)
     if layout.kind == "record":
-        return frame.storage(value.symbol, layout)
-    if layout.kind == "pointer" and value.is_zero and not value.null:
-        if frame.symbols.is_constant(value.symbol):
-            value = replace(value, null=frame.step(instruction.span, "The pointer is null here"))
+        return replace(frame.storage(value.symbol, layout), instance_of=value.instance_of)
+    is_plain_zero = value.symbol == frame.symbols.constant(0).symbol and not value.null
+    if layout.kind == "pointer" and is_plain_zero:
+        value = replace(value, null=frame.step(instruction.span, "The pointer is null here"))
     return frame.conformed(value, layout)
 
 
@@ -104,6 +105,10 @@ def _operator(frame: Frame, path: Path, instruction: form.Operator) -> Value:
         case "cast":
             layout = frame.layout(instruction.target)
             return operands[0] if layout.kind == "record" else frame.conformed(operands[0], layout)
+        case "object":
+            return replace(
+                symbols.unknown(), is_nonzero=True, instance_of=_class(frame, instruction)
+            )
         case "copy":
             return _copied(frame, path, operands[0])
     sized = frame.prepared.function.types.get(layouts.SIZE + instruction.target)
@@ -114,6 +119,14 @@ def _operator(frame: Frame, path: Path, instruction: form.Operator) -> Value:
         symbol = symbols.computed(name, unknown.symbol, *(each.symbol for each in operands))
         return Value(symbol, symbol)
     return unknown
+
+
+def _class(frame: Frame, made: form.Operator) -> Target | None:
+    file, name = frame.function.path, frame.prepared.function.types.get(made.target)
+    if name is None or frame.program.language(file) != "cpp":
+        return None
+    found = frame.program.index.resolve(file, tuple(name.split(".")), made.span.start)
+    return next((each for each in found.targets if each.definition.kind == "class"), None)
 
 
 def _address(frame: Frame, path: Path, variable: str) -> Value:

@@ -4,6 +4,7 @@ A test that the paths answer differently then selects among them, so `if (failed
 later `if (!failed) use(p)` do not meet.
 """
 
+import math
 from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 
@@ -166,6 +167,7 @@ class _Join:
             high,
             is_nonzero=left.is_true and right.is_true,
             is_loose=left.is_loose or right.is_loose,
+            multiple_of=math.gcd(left.divisor, right.divisor) or 1,
             is_unsigned=left.is_unsigned and right.is_unsigned,
             is_flag=left.is_flag and right.is_flag and low == high,
             tests=_tests(left, right),
@@ -180,6 +182,7 @@ class _Join:
             target=left.target if left.target == right.target else None,
             literal=left.literal if left.literal == right.literal else None,
             function=left.function if left.function == right.function else None,
+            instance_of=left.instance_of if left.instance_of == right.instance_of else None,
         )
 
 

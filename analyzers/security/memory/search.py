@@ -113,9 +113,9 @@ def lost_checks(
             lost: dict[Span, Site] = {}
             for key, now in after.items():
                 then = before.get(key)
-                if then and then.guard and then.tests & ~now.tests:
-                    if (test := _code(base, old, then.guard)) in gone:
-                        lost.setdefault(then.guard, _unprotected(new, now, key[1], test))
+                guard = then.guard if then and then.tests & ~now.tests else None
+                if guard and (test := _code(base, old, guard)) in gone:
+                    lost.setdefault(guard, _unprotected(new, now, key[1], test))
             sites += lost.values()
     return _surest(sites)
 

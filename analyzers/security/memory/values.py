@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from analyzers.security.engine.values import FunctionId
 from analyzers.security.flow import Step
+from retrieval.index.targets import Target
 from retrieval.parsing.span import Span
 
 INFINITY = math.inf
@@ -29,6 +30,8 @@ GLOBAL_HOLDER = 0
 ARGUMENT_HOLDER = 1
 TEXT = "<text>"
 """The field that holds the length of a buffer's string, and where its content came from."""
+REFERRED = "<referred>"
+"""On an argument's symbol, the field with what the callee left in that reference parameter."""
 FACT = "<fact>"
 """The field that keeps what a test showed of an expression, in case it is computed again."""
 
@@ -70,6 +73,8 @@ class Value(Struct, frozen=True, gc=False):
     is_nonzero: bool = False
     is_loose: bool = False
     """`high` follows from a type or a mask. Nothing says that the value gets there."""
+    multiple_of: int = 1
+    """As for the counter of a loop that takes larger steps."""
     is_unsigned: bool = False
     is_flag: bool = False
     """The outcome of a test, kept for later."""
@@ -94,10 +99,16 @@ class Value(Struct, frozen=True, gc=False):
     """The variable or field that it is the address of."""
     literal: str | None = None
     function: FunctionId | None = None
+    instance_of: Target | None = None
+    """The class that it was constructed as, which decides its virtual calls."""
 
     @property
     def is_exact(self) -> bool:
         return self.low == self.high
+
+    @property
+    def divisor(self) -> int:
+        return int(self.low) if self.is_exact else self.multiple_of
 
     @property
     def is_zero(self) -> bool:

@@ -15,6 +15,8 @@ SIZE = "<size>"
 OF_GLOBAL = "="
 STEP = ">"
 ELEMENT = "*"
+DISPUTED = "?"
+"""Stands for a type that has several definitions."""
 
 # What a record's own entry starts with. The names of its fields follow, between commas.
 STRUCT = "struct:"

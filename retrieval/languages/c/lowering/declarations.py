@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from retrieval.languages.c.lowering.initializers import initial_value
-from retrieval.languages.c.lowering.sizes import ArrayShape
+from retrieval.languages.c.lowering.sizes import ArrayShape, forget_disputed_length
 from retrieval.languages.c.lowering.statements import under_macro
 from retrieval.languages.c.lowering.walker import CWalker
 from retrieval.parsing.form import GLOBALS, Field
@@ -112,6 +112,7 @@ def _variable(walker: CWalker, name: str, shape: Shape) -> Place:
     place = walker.scope.places.get(name)
     if place is None:
         return walker.declare_shaped(name, shape)
+    forget_disputed_length(shape, walker.shape_of(place))
     walker.note(place, shape)
     return place
 

@@ -52,6 +52,8 @@ def _arms(walker: CWalker, first: Node) -> Iterator[tuple[Test | None, Action]]:
 def _define(walker: CWalker, node: Node) -> None:
     written, name = node.child_by_field_name("value"), walker.text(field(node, "name"))
     if written:
+        if (replacement := walker.text(written).strip()).isidentifier():
+            walker.renamed[name] = replacement
         with walker.within(walker.file_scope):
             walker.code.store(node, GLOBALS, Field(name), _replacement(walker, written))
 

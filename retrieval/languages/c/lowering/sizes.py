@@ -26,3 +26,10 @@ def layout_of(shape: Shape) -> str:
         spelled += ELEMENT if shape.kind == "pointer" else f"[{length}]"
         shape = shape.element or Shape()
     return spelled + (shape.label if isinstance(shape, UntaggedShape) else shape.name or "")
+
+
+def forget_disputed_length(shape: Shape, earlier: Shape | None) -> None:
+    """For an array that each arm of an `#if` declares with a length of its own."""
+    if isinstance(shape, ArrayShape) and isinstance(earlier, ArrayShape):
+        is_agreed = earlier.length in ("", shape.length)
+        shape.length = shape.length if is_agreed else ""

@@ -6,7 +6,12 @@ from typing import Any
 from tree_sitter import Node
 
 from retrieval.languages.c import layouts
-from retrieval.languages.c.lowering.sizes import ArrayShape, UntaggedShape, layout_of
+from retrieval.languages.c.lowering.sizes import (
+    ArrayShape,
+    UntaggedShape,
+    forget_disputed_length,
+    layout_of,
+)
 from retrieval.parsing.form import GLOBALS, Field
 from retrieval.parsing.lowering.builder import Label, Place
 from retrieval.parsing.lowering.nodes import child_of_type, children, fields
@@ -32,6 +37,8 @@ class CWalker(ShapedWalker):
         """By the id of the `case` node."""
         self.used_with_dot: set[str] = set()
         """The names that the current function follows with `.`, which shows them to be records."""
+        self.renamed: dict[str, str] = {}
+        """The macros that stand for one name."""
         self._labels: dict[int, str] = {}
 
     def shape(self, node: Node | None) -> Shape:
@@ -67,6 +74,11 @@ class CWalker(ShapedWalker):
         is_new = self.unwrap(node).type == "compound_literal_expression"
         return self.copied(node, value) if is_record and not is_new else value
 
+    def lookup(self, name: str) -> Place:
+        """A macro may stand for a local of the function that uses it."""
+        meant = self.scope.find(self.renamed[name]) if name in self.renamed else None
+        return meant if isinstance(meant, str) else super().lookup(name)
+
     def note(self, place: Place, shape: Shape) -> None:
         super().note(place, shape)
         layout = layout_of(shape)
@@ -88,7 +100,9 @@ class CWalker(ShapedWalker):
         if like.kind == "record" and not layout:
             self._describe_record(self.named(name), layouts.IRREGULAR)
         elif layout != name:
-            self._describe(layouts.TYPE + name, layout)
+            # The arms of an `#if` may disagree, and then neither is known to hold.
+            known = self.file_scope.function.code.types.get(layouts.TYPE + name, layout)
+            self._describe(layouts.TYPE + name, layout if known == layout else layouts.DISPUTED)
 
     def _describe_record(self, record: Shape, kind: str) -> None:
         """`kind` is what a record's entry starts with: see `layouts`."""
@@ -156,6 +170,9 @@ class CWalker(ShapedWalker):
                 record.fields.update(base.fields)
             for declared in (self.declared(declarator, base) for declarator in declarators):
                 if declared.name:
+                    forget_disputed_length(
+                        declared.shape, record.fields.get(self.text(declared.name))
+                    )
                     record.fields[self.text(declared.name)] = declared.shape
         self._describe_record(record, kind)
         return record
