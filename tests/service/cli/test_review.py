@@ -68,7 +68,9 @@ def test_staged_leaves_out_what_is_not_staged(flawed):
     flawed.git("add", "shop/db.py")
     report = report_of("--staged", cwd=flawed.path)
     assert [file["path"] for file in report["files"]] == ["shop/db.py"]
-    assert report["findings"] == []
+    # With no caller staged, only the function's own parameter is suspected.
+    assert [finding["evidence"][0]["path"] for finding in report["findings"]] == ["shop/db.py"]
+    assert report["findings"][0]["confidence"] < 0.5
 
 
 @pytest.mark.parametrize("applied", [True, False])
