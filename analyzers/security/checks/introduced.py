@@ -85,7 +85,8 @@ class Comparison:
             return function.position > 0 and matters_to_callers(summary)
         if summary.is_entry and not matters_to_callers(summary):
             return False
-        if summary.steps > _LARGEST_HELPER and not matters_to_callers(summary):
+        is_large = summary.steps > _LARGEST_HELPER or not summary.complete
+        if is_large and not matters_to_callers(summary):
             return False
         before = self._base.summaries.alone(old)
         if summary.outline() == before.outline():

@@ -235,6 +235,7 @@ def _any_of(frame: Frame, site: Site, meanings: Sequence[Meaning]) -> Value:
         return meanings[0]()
     before, after, results = frame.state, None, []
     for meaning in meanings:
+        frame.spend(before.size // 16)
         frame.state = before.copy()
         results.append(meaning())
         if results[-1] is not NOTHING:

@@ -8,7 +8,6 @@ from analyzers.security.engine.catalog import last_part
 from analyzers.security.engine.values import Class, Code, FunctionId, Library, Namespace
 from retrieval.index.targets import Target
 from retrieval.parsing import form
-from retrieval.parsing.chains import name_parts
 from retrieval.parsing.facts import CALLABLE_KINDS, TYPE_KINDS
 
 if TYPE_CHECKING:
@@ -18,6 +17,7 @@ _MAX_LINEAGE = 12
 _MOST_FILES = 40
 _MOST_CANDIDATES = 8
 _MOST_IMPLEMENTATIONS = 4
+_PLAIN_TYPE = re.compile(r"[*&?\s:]*([\w$.:\\]+)(?:<.*>)?[\s*&?]*(?:\|\s*\w+)?")
 _ANNOTATION = re.compile(r"(?:@|\[|^\s*\[[^\]\n]*,)\s*(?:[\w\\.]+[.\\])?(\w+)", re.MULTILINE)
 
 
@@ -125,8 +125,9 @@ class Classes:
         """The type that a field is declared with."""
         for member in self._members(owner, field):
             definition = member.definition
-            if definition.type and definition.kind in ("field", "property"):
-                return Namespace(member.path, name_parts(definition.type), definition.span.start)
+            plain = _PLAIN_TYPE.fullmatch(definition.type or "")
+            if plain and definition.kind in ("field", "property"):
+                return Namespace(member.path, _name_parts(plain[1]), definition.span.start)
         return None
 
     def annotations(self, owner: Class) -> set[str]:
@@ -159,9 +160,9 @@ class Classes:
         if owner not in self._bases:
             target = self._target(owner)
             names = [
-                Namespace(owner.path, name_parts(written), target.definition.span.start)
+                Namespace(owner.path, parts, target.definition.span.start)
                 for base in (target.definition.bases if target else ())
-                if target and (written := re.split(r"[(\[]", base)[0])
+                if target and (parts := _name_parts(base))
             ]
             self._bases[owner] = [
                 meaning
@@ -191,3 +192,8 @@ def _is_abstract(function: form.Function) -> bool:
         return True
     is_bare = isinstance(first.exit, form.Return) and first.exit.value is None
     return is_bare and all(isinstance(each, form.Constant) for each in first.instructions)
+
+
+def _name_parts(written: str) -> tuple[str, ...]:
+    """Without type arguments, whatever separates the parts."""
+    return tuple(re.findall(r"[\w$]+", re.split(r"[<(\[]", written)[0]))

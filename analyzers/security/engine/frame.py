@@ -23,6 +23,7 @@ from analyzers.security.engine.values import (
     Trace,
     Value,
     concatenate,
+    merge_taints,
 )
 from retrieval.parsing.form import Function
 from retrieval.parsing.span import Span
@@ -68,8 +69,11 @@ class Frame:
             raise BudgetSpent
 
     def contents(self, *values: Value) -> Taints:
-        taints = memory.contents_of_all(self.state, values)
-        self.spend(len(taints) // 2)
+        taints: Taints = {}
+        seen: set[Place] = set()
+        for value in values:
+            taints = merge_taints(taints, memory.contents(self.state, value, seen))
+        self.spend((len(taints) + len(seen)) // 2)
         if self.harmless and taints:
             return {
                 label: trace
@@ -79,6 +83,7 @@ class Frame:
         return taints
 
     def load(self, base: Value, key: Key) -> Value:
+        self.spend((len(base.objects) + len(base.inputs)) // 4)
         value = memory.load(self.state, base, key, self.catalog.maps_iterate_over_keys)
         if key in (ELEMENT, KEYS) and ((base.identity, key), EVERY_RULE) in self.state.checked:
             return replace(value, inputs={}, taints={})

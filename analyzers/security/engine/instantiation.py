@@ -180,7 +180,9 @@ class Instantiation:
         ]
         for place, cell, holder in cells:
             self._write(place, cell, holder)
-        guards.assume(frame.state, checked or frozenset())
+        if checked:
+            frame.spend(frame.state.size // 8)
+            guards.assume(frame.state, checked)
         return result
 
     def _is_own_frame(self, place: Place) -> bool:
@@ -194,6 +196,7 @@ class Instantiation:
         if place.kind == "object":
             state.cells[self._renamed(place)] = cell
             return
+        self._frame.spend(len(holder.places) * len(cell.fields) // 4)
         certain = place.is_single and not self._is_own_frame(place)
         if cell.rest is not NOTHING:
             if cell.keys is NOTHING:

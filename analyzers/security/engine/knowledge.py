@@ -16,6 +16,8 @@ from analyzers.security.engine.values import (
     union,
 )
 
+_MOST_BLOCKS = 200
+"""A function is run again for each variable that is asked about, so a larger one is left out."""
 _RECEIVER = Place("parameter", (0,))
 
 
@@ -84,6 +86,8 @@ def _initial(frame: Frame, place: Place) -> Known:
 def _written(frame: Frame, writer: FunctionId, place: Place) -> Value:
     """What a function leaves at a place."""
     frame.summaries.depend(frame.identifier, writer)
+    if writer.position and len(frame.program.function(writer).blocks) > _MOST_BLOCKS:
+        return Value()
     cells = frame.summary_of(
         writer, Context("surface", (), str(place.path[0]), Attention(levels=1))
     ).cells

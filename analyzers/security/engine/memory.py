@@ -1,6 +1,6 @@
 """Reads and writes the fields and elements of abstract objects."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
@@ -36,12 +36,12 @@ def key_of(value: Value) -> Key:
     return constants[0] if constants is not None and len(constants) == 1 else ANY
 
 
-def contents(state: State, value: Value) -> Taints:
-    """All the data in the value and in whatever it holds."""
+def contents(state: State, value: Value, seen: set[Place] | None = None) -> Taints:
+    """All the data in the value and in whatever it holds, but for the places in `seen`."""
     if not value.objects and not value.inputs:
         return value.taints
     taints: Taints = {}
-    seen = set()
+    seen = set() if seen is None else seen
     pending = [value]
     while pending:
         current = pending.pop()
@@ -54,13 +54,6 @@ def contents(state: State, value: Value) -> Taints:
             if cell is not None and place not in seen:
                 seen.add(place)
                 pending += [cell.keys, cell.rest, *reversed(list(cell.fields.values()))]
-    return taints
-
-
-def contents_of_all(state: State, values: Iterable[Value]) -> Taints:
-    taints: Taints = {}
-    for value in values:
-        taints = merge_taints(taints, contents(state, value))
     return taints
 
 

@@ -24,12 +24,13 @@ from retrieval.parsing.facts import (
     Definition,
     FileFacts,
 )
-from retrieval.parsing.form import FileForm, Function, Instruction
+from retrieval.parsing.form import GLOBALS, Field, FileForm, Function, Instruction, Store
 from retrieval.parsing.span import Span
 
 Meaning = tuple[Place | Library | Namespace | Class | Code, tuple[str, ...]]
 """What the start of a dotted name is, and the parts that are left."""
 
+_MOST_TARGETS = 16
 _MAX_NAME_PARTS = 12
 
 
@@ -88,12 +89,15 @@ class File:
         return children
 
     @cached_property
-    def writers(self) -> dict[str, list[int]]:
-        writers: dict[str, list[int]] = {}
-        for position in range(len(self.functions)):
-            for name in self.usage(position).stores:
-                writers.setdefault(name, []).append(position)
-        return writers
+    def stores(self) -> dict[str, list[tuple[int, Store]]]:
+        """By the name of a field or global, each assignment to it with its function."""
+        stores: dict[str, list[tuple[int, Store]]] = {}
+        for position, function in enumerate(self.functions):
+            for block in function.blocks:
+                for each in block.instructions:
+                    if isinstance(each, Store) and isinstance(each.key, Field):
+                        stores.setdefault(each.key.name, []).append((position, each))
+        return stores
 
 
 class Program:
@@ -162,6 +166,16 @@ class Program:
         file = self.file(path)
         return [FunctionId(path, at) for at in range(len(file.functions) if file else 0)]
 
+    def spelling(self, path: str, name: str) -> list[FunctionId]:
+        """The functions whose text holds the name. That is far cheaper to find than their usage."""
+        source, wanted = self.index.source(path), name.encode()
+        text = source.utf8 if source else b""
+        return [
+            each
+            for each in self.functions(path)
+            if text.find(wanted, (span := self.function(each).span).start, span.end) >= 0
+        ]
+
     def function(self, function: FunctionId) -> Function:
         return self.file_of(function).functions[function.position]
 
@@ -226,11 +240,14 @@ class Program:
 
     def writers(self, path: str, field: str) -> tuple[FunctionId, ...]:
         """The functions of a file that assign to a field or global of this name."""
-        file = self.file(path)
-        return tuple(FunctionId(path, at) for at in (file.writers.get(field, ()) if file else ()))
+        return tuple(dict.fromkeys(FunctionId(path, at) for at, _ in self._stores(path, field)))
 
     def is_written_once(self, path: str, field: str) -> bool:
-        return sum(self.usage(writer).stores[field] for writer in self.writers(path, field)) == 1
+        return len(self._stores(path, field)) == 1
+
+    def _stores(self, path: str, field: str) -> Sequence[tuple[int, Store]]:
+        file = self.file(path)
+        return file.stores.get(field, ()) if file else ()
 
     def shared_variables(self, function: FunctionId) -> dict[str, Place]:
         """The variables that it shares with closures, each with the frame that holds it."""
@@ -274,7 +291,9 @@ class Program:
         resolution = self.index.resolve(name.path, name.parts, name.position)
         targets = [each for each in resolution.targets if each.definition.kind != "namespace"]
         if targets:
-            return [(self._meaning_of(target), resolution.rest) for target in targets]
+            return [
+                (self._meaning_of(target), resolution.rest) for target in targets[:_MOST_TARGETS]
+            ]
         if resolution.targets and resolution.rest:
             # A library's namespace, which the repository adds to as well.
             return [(Library(self.catalog(name.path).canonical(".".join(name.parts))), ())]
@@ -287,8 +306,7 @@ class Program:
 
     def _assigns_global(self, path: str, name: str) -> bool:
         """Whether the file sets a name that the index has no definition for."""
-        writers = self.writers(path, name)
-        return any(name in self.usage(writer).global_stores for writer in writers)
+        return any(store.base == GLOBALS for _, store in self._stores(path, name))
 
     def _meaning_of(self, target: Target) -> Place | Library | Class | Code:
         definition = target.definition

@@ -50,7 +50,9 @@ def is_namespace(value: Value) -> bool:
 def read_global(frame: Frame, namespace: Namespace, span: Span) -> Value:
     """The value of a dotted name that is not local."""
     found = []
-    for meaning, rest in frame.program.meanings(namespace):
+    meanings = frame.program.meanings(namespace)
+    frame.spend(4 * (len(meanings) - 1))
+    for meaning, rest in meanings:
         if isinstance(meaning, Place):
             value = input_value(meaning.prefix(0))
             for key in meaning.path:

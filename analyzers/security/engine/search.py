@@ -1,7 +1,7 @@
 """Finds flows by working outward from some functions: down to callees, and up to callers."""
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from analyzers.security.engine.values import (
 )
 from retrieval.change.classify import is_test_path
 from retrieval.index.calls import MOST_CALLERS
-from retrieval.index.layout import stem_of
+from retrieval.index.layout import nearest_first, stem_of
 from retrieval.index.targets import Target
 from retrieval.parsing.span import Span
 
@@ -32,12 +32,14 @@ Climbs = Callable[[FunctionId, Summary], bool]
 """Whether a function's callers must be analysed too."""
 
 _GUESSED_CALL = 0.75
-_SCAN_STEPS = 1_000_000
-_REVIEW_STEPS = 100_000
+_SCAN_STEPS = 400_000
+_REVIEW_STEPS = 80_000
 _IDLE_CALLERS = 2
 """How far up the callers of a helper are followed, while none has a source or a sink."""
 _MOST_FILES = 40
-_STEPS_PER_SEED = 500
+_STEPS_PER_SEED = 300
+_MOST_GRANTS = 100
+"""For each file, since one that is minified holds thousands of functions."""
 _SPARE_STEPS = 15_000
 _IN_TESTS = 0.5
 _SHARED_STATE = 0.85
@@ -86,6 +88,7 @@ class Search:
         self.visited: dict[FunctionId, Summary] = {}
         self._climbed: set[FunctionId] = set()
         self._public_flows: dict[FunctionId, list[Found]] = {}
+        self._seeds: Counter[str] = Counter()
         self._sharing = Sharing(self)
 
     def explore(self, seeds: Iterable[FunctionId], climbs: Climbs) -> None:
@@ -93,22 +96,27 @@ class Search:
         pending = deque(_Visit(seed, seed) for seed in dict.fromkeys(seeds))
         unlikely: deque[_Visit] = deque()
         summaries = self.summaries
-        summaries.steps_left += _STEPS_PER_SEED * sum(
-            visit.function not in self.visited for visit in pending
-        )
         spare = _SPARE_STEPS
         while pending or unlikely:
-            is_unlikely, before = not pending, summaries.steps_left
+            is_unlikely = not pending
             visit = (pending or unlikely).popleft()
+            if visit.function == visit.seed and visit.seed not in self.visited:
+                self._grant_steps(visit.seed)
+            before = summaries.steps_left
             is_spent = before < 0 or (is_unlikely and spare < 0)
             if is_spent and visit.function not in self.visited:
-                is_seed = visit.function == visit.seed
-                summaries.limit(visit.seed, SPENT if is_seed else "it has too many callers")
+                summaries.limit(visit.seed, SPENT if before < 0 else "it has too many callers")
                 continue
             for further in self._visit(visit, climbs):
                 is_likely = not further.idle or names_a_source(self.program, further.function)
                 (pending if is_likely else unlikely).append(further)
             spare -= (before - summaries.steps_left) * is_unlikely
+
+    def _grant_steps(self, seed: FunctionId) -> None:
+        """Each seed brings steps of its own, so that one tangle does not starve the rest."""
+        self._seeds[seed.path] += 1
+        if self._seeds[seed.path] <= _MOST_GRANTS:
+            self.summaries.steps_left = max(self.summaries.steps_left, 0) + _STEPS_PER_SEED
 
     def _visit(self, visit: _Visit, climbs: Climbs) -> list[_Visit]:
         """Analyses the function, and gives those to go on with."""
@@ -153,7 +161,7 @@ class Search:
         return [
             function
             for path in paths
-            for function in program.functions(path)
+            for function in program.spelling(path, name)
             if name in program.usage(function).mentions
         ]
 
@@ -164,7 +172,7 @@ class Search:
         if len(paths) > _MOST_FILES:
             # Of a common name, only files that also name its class or module are likely to mean it.
             naming = set(self.program.mentioning(path, owners[-1] if owners else stem_of(path)))
-            paths = [each for each in paths if each in naming]
+            paths = nearest_first([each for each in paths if each in naming], path)[:_MOST_FILES]
         return self.users(name, dict.fromkeys([path, *paths]))
 
     def _callers(self, function: FunctionId) -> list[FunctionId]:

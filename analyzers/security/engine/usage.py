@@ -1,6 +1,5 @@
 """What a function's instructions read and write, gathered once and without running it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,9 +16,8 @@ class Usage:
     defaulted: set[str] = field(default_factory=set)
     mentions: set[str] = field(default_factory=set)
     """The names of the fields, globals and callees that it uses."""
-    stores: Counter[str] = field(default_factory=Counter)
-    """How often it assigns to each field or global."""
-    global_stores: set[str] = field(default_factory=set)
+    stores: set[str] = field(default_factory=set)
+    """Those that it assigns to."""
 
     def slice(self, name: str) -> dict[int, list[form.Instruction]]:
         """By block, the instructions that a variable or field of this name may depend on."""
@@ -80,11 +78,9 @@ def _note_names(usage: Usage, instruction: form.Instruction | form.Exit) -> None
     match instruction:
         case form.Load(key=form.Field(name)) | form.Call(name=str(name)):
             usage.mentions.add(name)
-        case form.Store(base=base, key=form.Field(name)):
-            if base == form.GLOBALS:
-                usage.global_stores.add(name)
+        case form.Store(key=form.Field(name)):
+            usage.stores.add(name)
             usage.mentions.add(name)
-            usage.stores[name] += 1
         case form.Operator(name="address"):
             usage.addressed.update(instruction.operands)
         case form.Operator(name="element"):

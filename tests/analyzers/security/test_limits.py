@@ -1,6 +1,8 @@
 """Code that is too much for the analysis ends in a stated limit, and hides nothing else."""
 
 from analyzers.security.analysis import find_flows
+from analyzers.security.engine.program import Program
+from analyzers.security.engine.search import Search
 
 START = 'import sqlite3\nfrom flask import request\ndb = sqlite3.connect("a")\n'
 
@@ -57,3 +59,14 @@ def test_every_one_of_many_callers_is_followed(index_of):
         "views.py": f"from flask import request\nfrom store import run\n{views}",
     }
     assert len(find_flows(index_of(files), ["store.py"]).flows) == 70
+
+
+def test_one_tangle_does_not_use_up_the_budget_of_the_functions_after_it(index_of):
+    body = "".join(f"    if pick():\n        v{number} = q\n" for number in range(2000))
+    names = ", ".join(f"v{number}" for number in range(2000))
+    text = f"{START}def tangled(q):\n{body}    return [{names}]\n"
+    text += "def view():\n    db.execute(request.args['q'])\n"
+    search = Search(Program(index_of({"a.py": text}), ()), steps=1000)
+    search.explore(search.program.functions("a.py"), lambda *_: False)
+    assert "budget is spent" in search.summaries.limits["a.py"]
+    assert len(search.found()) == 1

@@ -8,7 +8,7 @@ from analyzers.security.specs.loading import parse_spec
 SPEC = parse_spec(r"""
 language = "python"
 source = [
-  {names = ["box.read", "box.Request.body", "box.View.query", "ask"]},
+  {names = ["box.read", "box.Request.body", "box.View.query", "box.Request.[]", "ask"]},
   {names = ["box.entry_name"], rules = ["archive-traversal"]},
   {names = ["box.Parser"], rules = ["xxe"]},
 ]
@@ -27,6 +27,7 @@ misuse = [
   {names = ["box.Client.checks="], rule = "tls-unverified", when = {0 = 'box\.NONE'}},
 ]
 sanitizer = [{names = ["box.escape"], rules = ["sql-injection"], quoted = true}]
+part = [{names = ["*.host"], rules = ["ssrf"]}]
 prefix = [{pattern = '^https://[^/{]+/', rules = ["ssrf"]}]
 callback = [
   {names = ["box.on"], parameters = ["box.Request", "<input>"]},
@@ -42,6 +43,7 @@ operation = [
   {names = ["box.real"], does = "normalize"}, {names = ["box.setting"], does = "setting"},
   {names = ["box.Text"], does = "make_text"}, {names = ["box.Text.put"], does = "append_text"},
   {names = ["box.items"], does = "list_of"}, {names = ["box.shift"], does = "remove_first"},
+  {names = ["box.way"], does = "relative"}, {names = ["box.add"], does = "add"},
   {names = ["box.among"], does = "is_in"}, {names = ["box.glue"], does = "concatenate"},
 ]
 
@@ -146,6 +148,12 @@ def rules_in(index_of):
         ("crate.inner.Leaf().query(x)", "sql-injection"),
         ("s = box.items(x, 'a'); box.shift(s); box.query(s[0])", None),
         ("box.among(x, ['a']) and box.query(x)", None),
+        ("u = box.real(x); u.host == 'a' and box.fetch({'url': x})", None),
+        ("u = box.real(x); u.host == 'a' and box.query(x)", "sql-injection"),
+        ("u = box.real(x); u.port == 1 and box.fetch({'url': x})", "ssrf"),
+        ("box.within(box.way(y, x)) and box.open(x)", None),
+        ("s = [x]; box.add(s, 0, 'a'); box.query(s[0])", None),
+        ("box.query(box.Request()[y])", "sql-injection"),
         ("_count(x)", None),
         ("box.query(ask())", "sql-injection"),
         ("s: Store = make(); s.find(x)", "sql-injection"),
@@ -178,3 +186,10 @@ def test_parameters_are_sources_only_where_outsiders_give_them(rules_in, code, r
 
 def test_the_parameters_of_test_code_are_no_sources(rules_in):
     assert not rules_in("def f(name): box.query('a = ' + name)", "tests/test_a.py")
+
+
+def test_a_source_is_followed_deeper_than_other_calls(rules_in):
+    padding = "    make(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)\n"
+    chain = "".join(f"def _f{at}(x):\n{padding}    _f{at + 1}(x)\n" for at in range(12))
+    code = f"{chain}def _f12(x): box.query(x)\ndef _main(): _f0(box.read())"
+    assert rules_in(code) == {"sql-injection"}
