@@ -19,7 +19,7 @@ _SET_IN_ORDER = (*members.FIELDS, "static_initializer", "enum_constant")
 
 @rules.statement(*members.TYPES)
 def _type(walker: JavaWalker, node: Node) -> None:
-    """The type is a record of its static members, stored under its simple name."""
+    """The type is a record of its static members, known by its simple name and to its outer."""
     code, described = walker.code, walker.described(node)
     walker.note_type_parameters(node)
     holder = code.operator(node, "object")
@@ -27,6 +27,8 @@ def _type(walker: JavaWalker, node: Node) -> None:
         parents = [code.read(node, walker.named(node, base)) for base in bases]
         code.store(node, holder, Field("__bases__"), code.operator(node, "list", *parents))
     code.store(node, GLOBALS, Field(described.name), holder)
+    if walker.scope.holder and walker.scope.holder != GLOBALS:
+        code.store(node, walker.scope.holder, Field(described.name), holder)
     with walker.inside(described), walker.block_scope(described.name, holder):
         walker.scope.places[described.holder] = holder
         if described.outer:
