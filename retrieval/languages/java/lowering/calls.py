@@ -42,7 +42,7 @@ def _reference(walker: JavaWalker, node: Node) -> str:
     """A lambda that passes on its arguments."""
     owner, name = first_child(node), walker.text(node.children[-1])
     written = dotted_name(owner)
-    is_type = name == "new" or _TYPE_NAME.fullmatch(written) is not None
+    is_type = name == "new" or written in walker.classes or _TYPE_NAME.fullmatch(written)
     with walker.block_scope():
         if not is_type:
             walker.code.write(owner, walker.declare("<receiver>"), walker.value(owner))
