@@ -74,6 +74,12 @@ def run_unknown(frame: Frame, site: Site, result: Value, run: Run, passes_data: 
 
 def _functions(frame: Frame, site: Site, callback: Callback) -> list[Given]:
     found = []
+    for value in site.values if callback.method else ():
+        frame.ask_type(value)
+        if any(isinstance(name, Class) for name in value.names):
+            method = reading.read(frame, value, callback.method, site.span)
+            is_code = any(isinstance(name, Code) for name in method.names)
+            found += [Given(method, site.span)] if is_code else []
     for value, span in site.arguments:
         frame.ask_type(value)
         # A library's function or a class matters only for what it returns.

@@ -74,6 +74,7 @@ class Instantiation:
             return summary
         for _ in range(_MAX_REFINEMENTS):
             if summary.steps > _CHEAP and not self._may_matter(summary):
+                self._frame.summary.is_cut |= bool(summary.asks_type or summary.asks_value)
                 break
             types, constants = self._types(summary), self._constants(summary)
             options = [known | types | constants, known | types]

@@ -257,7 +257,7 @@ def _pattern(frame: Frame, site: Site, operands: list[Value]) -> Value:
 
 def _join(frame: Frame, site: Site, operands: list[Value]) -> Value:
     elements = [frame.load(each, ELEMENT) for each in operands]
-    return Value(taints=strings.build(frame, site.span, elements).taints)
+    return Value(taints=strings.build(frame, site.span, [UNKNOWN, *elements]).taints)
 
 
 def _format(frame: Frame, site: Site, operands: list[Value]) -> Value:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from analyzers.security.engine.program import Program
+from analyzers.security.engine.strings import LEADING
 from analyzers.security.engine.summary import Reach, Summary
 from analyzers.security.engine.values import PARAMETER, FunctionId, Hop, Origin, Place, Trace
 from retrieval.change.classify import is_test_path
@@ -34,7 +35,9 @@ def _is_telling(program: Program, function: FunctionId, reach: Reach, trace: Tra
     if program.function(function).parameters[int(place.root[0])].kind == "receiver":
         return False
     wanted = program.catalog(function.path).rules[reach.sink.rule].parameters
-    return wanted == "always" or (wanted == "built" and any(hop.kind == "build" for hop in trace))
+    # What starts a path or a command is the folder or the program that the caller means.
+    is_built = any(hop.kind == "build" and hop.detail != LEADING for hop in trace)
+    return wanted == "always" or (wanted == "built" and is_built)
 
 
 def _is_outermost(program: Program, function: FunctionId) -> bool:

@@ -25,6 +25,8 @@ from retrieval.parsing.span import Span
 
 QUOTED = "quoted:"
 """Before a rule among those that a label is cleared of: it is so only between quotes."""
+LEADING = "leading"
+"""The detail of a hop that puts the data at the start of a string."""
 
 _MAX_TEXT = 2000
 _HOLE = re.compile(r"%[-+#\d.]*[a-zA-Z]|\{\}")
@@ -34,13 +36,13 @@ _BARE_POSITION = re.compile(r"([=(,<>]|\w\s)\s*\Z")
 
 def build(frame: Frame, span: Span, parts: Sequence[Value], extends_first: bool = False) -> Value:
     """A string that is joined here from the parts."""
-    hop = Hop("build", frame.identifier, span)
     taints: Taints = {}
     text = ""
     holding = []
     for position, part in enumerate(parts):
         if held := frame.contents(part):
             holding.append(position)
+            hop = Hop("build", frame.identifier, span, "" if text else LEADING)
             extended = {
                 label: _with_build(trace, hop, extends_first and position == 0)
                 for label, trace in _placed(frame, held, text).items()
@@ -99,7 +101,7 @@ def _with_build(trace: Trace, hop: Hop, only_extended: bool) -> Trace:
     """Adds the hop, unless the string was built before and only has more text put after it."""
     builds = [each for each in trace if each.kind == "build" and each.function == hop.function]
     if builds and builds[-1] is trace[-1] and hop.span.contains(trace[-1].span):
-        return (*trace[:-1], hop)
+        return (*trace[:-1], hop._replace(detail=hop.detail and trace[-1].detail))
     if builds and only_extended:
         return concatenate(trace, (hop._replace(kind="assign"),))
     return concatenate(trace, (hop,))

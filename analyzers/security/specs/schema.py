@@ -118,6 +118,8 @@ class Callback(_Table, frozen=True):
     """For each: a type, `<input>`, `<operand>`, `<element>` (of the operand), `<result>` or empty.
     The operand is the receiver, or else the first argument that is not a function."""
     receiver: str = ""
+    method: str = ""
+    """It also runs this method of its receiver and its arguments."""
     gives: Literal["nothing", "result", "results", "operand", "element"] = "nothing"
     label: str = "untrusted input"
     confidence: Confidence = 1.0

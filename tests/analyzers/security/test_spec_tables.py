@@ -30,6 +30,7 @@ sanitizer = [{names = ["box.escape"], rules = ["sql-injection"], quoted = true}]
 part = [{names = ["*.host"], rules = ["ssrf"]}]
 prefix = [{pattern = '^https://[^/{]+/', rules = ["ssrf"]}]
 callback = [
+  {names = ["box.submit"], method = "find"},
   {names = ["box.on"], parameters = ["box.Request", "<input>"]},
   {names = ["box.then"], parameters = ["<operand>"], gives = "result"},
   {names = ["box.pick"], parameters = ["<element>"], gives = "element"},
@@ -175,6 +176,12 @@ def test_a_call_is_judged_as_its_spec_says(rules_in, code, rule):
         ("class _A(box.View):\n def hide(self, name): return name", None),
         ("class _A(box.View):\n def hide(self): box.open(self.query)", "path-traversal"),
         ("def f(name): box.query('a = ' + name)", "sql-injection"),
+        ("def f(folder): box.open(folder + '/a')", None),
+        (
+            "def _f(): box.submit(_Job(box.read()))\nclass _Job:\n def __init__(s, a): s.a = a\n"
+            " def find(s): box.query(s.a)",
+            "sql-injection",
+        ),
         ("def f(text): box.query(text)", None),
         ("def _f(name): box.query('a = ' + name)", None),
         ("def f(name): box.query('a = ' + name)\ndef g(): f('b')", None),
