@@ -112,7 +112,7 @@ def main() -> int:
     parser.add_argument(
         "--typescript", type=Path, required=True, metavar="FOLDER", help="typescript@6.0.3"
     )
-    parser.add_argument("--sample", type=int, default=2000, help="calls in each repository")
+    parser.add_argument("--sample", type=int, default=3000, help="calls in each repository")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--misses", action="store_true", help="list the disagreements")
     arguments = parser.parse_args()
