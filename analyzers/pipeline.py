@@ -1,6 +1,6 @@
 """The one way from a change to its report, for the command and the service alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from analyzers.config import load_config
@@ -83,6 +83,7 @@ def review(request: ReviewRequest, ports: Ports) -> Report:
         *suppressed,
         *(by_model.notes if by_model else [NO_MODEL_NOTE]),
         *_not_indexed(head, static),
+        *_not_parsed(change, head, static),
     )
     quotable = masked_change(change, {finding.path for finding in ranked}, masker)
     shown = MaskedIndex(change.head, ports.store, masker)
@@ -162,6 +163,18 @@ def _remasked(context: Context, masker: Masker) -> Context:
     """A file that was read later may have given away a secret that an earlier one holds."""
     units = (replace(unit, snippets=masker.mask_all(unit.snippets)) for unit in context.units)
     return replace(context, units=tuple(units))
+
+
+def _not_parsed(change: Change, head: Index, static: StaticResult) -> Iterator[str]:
+    for file in change.files:
+        facts = head.facts(file.path) if file.path in static.analysed else None
+        for first, last in facts.unparsed if facts else ():
+            if not file.added_lines.isdisjoint(range(first, last + 1)):
+                yield (
+                    f"{file.path} does not parse from line {first} to {last}, "
+                    "so the static checks may miss a flaw there."
+                )
+                break
 
 
 def _not_indexed(index: Index, static: StaticResult) -> list[str]:

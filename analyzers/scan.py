@@ -1,5 +1,6 @@
 """The way from a whole tree to its report. No model takes part."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -88,6 +89,7 @@ def scan_with_known(request: ScanRequest, ports: Ports) -> tuple[Report, tuple[F
     if request.fix and static.flows:
         with meter.stage("repair"):
             findings = with_fixes(findings, static.flows, policy, index, ports.store)
+            findings = [_for_this_folder(finding) for finding in findings]
 
     masker = Masker()
     shown, whole = MaskedIndex(snapshot, ports.store, masker), Change(snapshot, snapshot, ())
@@ -120,6 +122,14 @@ def _files(request: ScanRequest) -> Iterator[FileChange]:
             yield FileChange(path, None, failure=str(error))
         else:
             yield FileChange(path, None, skip=content if isinstance(content, Skip) else None)
+
+
+def _for_this_folder(finding: Finding) -> Finding:
+    """The scanned folder need not be a repository's root, from which git reads its own headers."""
+    if finding.fix is None:
+        return finding
+    patch = re.sub(r"(?m)^diff --git .*\n(?=--- )", "", finding.fix.patch)
+    return replace(finding, fix=replace(finding.fix, patch=patch))
 
 
 def _known_note(known: Sequence[Finding]) -> list[str]:

@@ -1,7 +1,8 @@
-"""Applies a patch's hunks to a file's content, at exactly the lines that they name."""
+"""Applies a patch's hunks to a file's content."""
 
 import codecs
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from retrieval.change.decoding import decode, split_byte_lines
@@ -27,6 +28,29 @@ def apply_hunks(content: bytes, hunks: Sequence[PatchHunk]) -> Applied | None:
         applied = _apply(content.removeprefix(mark), hunks)
         return applied and Applied(mark + applied.content, applied.exact)
     return _apply(content, hunks)
+
+
+def relocated(content: bytes, hunks: Sequence[PatchHunk]) -> list[PatchHunk] | None:
+    """Each hunk at the nearest place where its lines are, as `git apply` would find it."""
+    lines = [line.rstrip() for line in decode(content).lines]
+    moved, free_from = [], 0
+    for hunk in hunks:
+        wanted = [line_text(line).rstrip() for marker, line in hunk.lines if marker != "+"]
+        starts = [
+            start
+            for start in range(free_from, len(lines))
+            if wanted[:1] == lines[start : start + 1]
+            and wanted == lines[start : start + len(wanted)]
+        ]
+        # Without context, a hunk proves too little about where it belongs.
+        if not starts or all(marker != " " for marker, _ in hunk.lines):
+            return None
+        shift = min((start - hunk.old_offset for start in starts), key=abs)
+        moved.append(
+            replace(hunk, old_start=hunk.old_start + shift, new_start=hunk.new_start + shift)
+        )
+        free_from = moved[-1].old_offset + hunk.old_count
+    return moved
 
 
 def _apply(content: bytes, hunks: Sequence[PatchHunk]) -> Applied | None:

@@ -21,11 +21,14 @@ _HIDDEN = (
 )
 
 
-def change_from_diff(diff: bytes, files: Snapshot | None = None) -> Change:
-    """`files` is the tree after the change, or before it. It need not hold every changed file."""
+def change_from_diff(diff: bytes, files: Snapshot | None = None, must_fit: bool = True) -> Change:
+    """`files` is the tree after the change, or before it. It need not hold every changed file.
+
+    One that it holds with other content is an error, or without `must_fit`, counts as not given.
+    """
     parsed = parse_diff(diff)
     patches, replaced = _one_for_each_file(parsed.patches)
-    rebuilt = rebuild(patches, files if files is not None else Overlay({}))
+    rebuilt = rebuild(patches, files if files is not None else Overlay({}), must_fit)
     touched = {patch.path for patch in patches}
     touched |= {patch.old_path for patch in patches if patch.old_path and not patch.copied}
     old_files: dict[str, bytes | None] = dict.fromkeys(touched)
@@ -76,10 +79,10 @@ def _one_for_each_file(patches: Sequence[FilePatch]) -> tuple[list[FilePatch], d
 
 
 def _is_better_compared(patch: FilePatch, versions: Versions) -> bool:
-    """The diff's own hunks are kept, unless it holds the whole file or cut UTF-16 into lines."""
+    """The diff's own hunks are kept, unless they are the whole file, moved, or cut UTF-16."""
     if patch.binary or patch.copied or (versions.old is None and versions.new is None):
         return False
-    if versions.old is None or versions.new is None:
+    if versions.old is None or versions.new is None or versions.moved:
         return True
     return any(b"\0" in line for hunk in patch.hunks for _, line in hunk.lines)
 
@@ -116,15 +119,19 @@ def _notes(
     patches: Sequence[FilePatch], rebuilt: Sequence[Versions], left_out: Sequence[str]
 ) -> tuple[str, ...]:
     notes = []
+    if misfits := [p.path for p, versions in zip(patches, rebuilt, strict=True) if versions.misfit]:
+        notes.append(f"The diff does not fit the present content of {_first_few(misfits)}.")
     partly_known = [
         patch.path
         for patch, versions in zip(patches, rebuilt, strict=True)
-        if patch.hunks and versions == Versions() and not content.skip_for_mode(patch.mode)
+        if patch.hunks
+        and versions._replace(misfit=False) == Versions()
+        and not content.skip_for_mode(patch.mode)
     ]
     if partly_known:
         notes.append(
             f"Only the diff's lines are known of {_first_few(partly_known)}. "
-            "Static checks and context need the whole file."
+            "Static checks and context need the whole file: send `files`, or name the repository."
         )
     if left_out:
         notes.append(

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from retrieval.change.applying import apply_hunks
+from retrieval.change.applying import apply_hunks, relocated
 from retrieval.change.change import Skip
 from retrieval.change.content import skip_for_mode, skip_for_size
 from retrieval.change.decoding import decode
 from retrieval.change.patch import FilePatch
 from retrieval.errors import BadInput
+from retrieval.snapshots.overlay import Overlay
 from retrieval.snapshots.snapshot import Snapshot, Unreadable, blob_id
 
 
@@ -19,6 +20,10 @@ class Versions(NamedTuple):
     new: bytes | None = None
     skip: Skip | None = None
     failure: str | None = None
+    moved: bool = False
+    """The hunks fit at other lines than they name."""
+    misfit: bool = False
+    """Content was given, but the diff is not about it."""
 
 
 class _Fit(NamedTuple):
@@ -28,10 +33,10 @@ class _Fit(NamedTuple):
     versions: Versions = Versions()
 
 
-_MISFIT, _NOT_GIVEN, _ALIKE, _EXACT = -4, 0, 1, 2
+_MISFIT, _NOT_GIVEN, _MOVED, _ALIKE, _EXACT = -8, 0, 1, 2, 4
 
 
-def rebuild(patches: Sequence[FilePatch], files: Snapshot) -> list[Versions]:
+def rebuild(patches: Sequence[FilePatch], files: Snapshot, must_fit: bool) -> list[Versions]:
     """One file may fit both ways, so the way that suits the whole diff is tried first."""
     fits = [_fits(patch, files) for patch in patches]
     given_before = sum(before.score - after.score for after, before in fits) > 0
@@ -39,6 +44,9 @@ def rebuild(patches: Sequence[FilePatch], files: Snapshot) -> list[Versions]:
     for patch, (after, before) in zip(patches, fits, strict=True):
         first, second = (before, after) if given_before else (after, before)
         if _MISFIT in (first.score, second.score) and max(first.score, second.score) <= _NOT_GIVEN:
+            if not must_fit:
+                rebuilt.append(_from_diff_alone(patch))
+                continue
             raise BadInput(
                 f"The content of {patch.path!r} matches neither side of the diff at line "
                 f"{patch.line_number}. Give the file as it is after the change, or leave it out."
@@ -46,6 +54,10 @@ def rebuild(patches: Sequence[FilePatch], files: Snapshot) -> list[Versions]:
         best = first if first.score > _NOT_GIVEN or second.score <= _NOT_GIVEN else second
         rebuilt.append(best.versions)
     return rebuilt
+
+
+def _from_diff_alone(patch: FilePatch) -> Versions:
+    return _fits(patch, Overlay({}))[0].versions._replace(misfit=True)
 
 
 def _fits(patch: FilePatch, files: Snapshot) -> tuple[_Fit, _Fit]:
@@ -75,9 +87,13 @@ def _edit_fit(patch: FilePatch, given: bytes | None, *, given_after: bool) -> _F
         return _Fit(_NOT_GIVEN)
     hunks = [hunk.reversed() for hunk in patch.hunks] if given_after else patch.hunks
     applied = apply_hunks(given, hunks)
+    moved = None if applied else relocated(given, hunks)
+    applied = apply_hunks(given, moved) if moved else applied
     if applied is None:
         return _Fit(_MISFIT)
     versions = Versions(applied.content, given) if given_after else Versions(given, applied.content)
+    if moved:
+        return _Fit(_MOVED, versions._replace(moved=True))
     return _Fit(_EXACT if applied.exact else _ALIKE, versions)
 
 

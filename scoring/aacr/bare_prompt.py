@@ -16,6 +16,8 @@ from analyzers.request import ReviewRequest
 from analyzers.review import listing
 from analyzers.review.extraction import Unreadable
 from analyzers.review.reading import Claim, read_answer
+from analyzers.security.secrets.masking import Masker
+from analyzers.showing import for_the_model
 from analyzers.version import VERSION
 from retrieval.change.change import FileChange
 
@@ -33,10 +35,12 @@ class BarePrompt:
 
     def review(self, request: ReviewRequest, ports: Ports) -> Report:
         """Shows the files that the pipeline would show its model. Raises `ModelError`."""
-        change, meter = request.change, Meter(ports)
+        meter, masker = Meter(ports), Masker()
+        masked, _, ports = for_the_model(request, meter.ports, masker)
+        change = masked.change
         diff = "\n\n".join(_listed(file) for file in change.files if file.hunks and not file.skip)
         with meter.stage("model"):
-            claims = self._ask(Prompt(self.text, diff), meter.ports) if diff else ()
+            claims = self._ask(Prompt(self.text, diff), ports) if diff else ()
         files, findings = tuple(map(_outcome, change.files)), tuple(map(_finding, claims))
         report = Report(
             status="partial" if any(file.status == "failed" for file in files) else "complete",
@@ -49,7 +53,7 @@ class BarePrompt:
             findings=findings,
             usage=meter.usage(),
         )
-        return make_printable(report)
+        return make_printable(masker.mask_all(report))
 
     def _ask(self, prompt: Prompt, ports: Ports) -> tuple[Claim, ...]:
         call = ModelCall(

@@ -1,5 +1,6 @@
 """What the command prints: the report on stdout, progress on stderr, and its exit code."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -34,8 +35,12 @@ def print_report(report: Report, format: Format) -> None:
 
 def write(text: str) -> None:
     """In UTF-8 whatever the locale: output is as often saved or piped as it is read."""
-    sys.stdout.buffer.write(text.encode())
-    sys.stdout.flush()
+    try:
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has seen enough, as `head` does. The exit code stays the review's own.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def exit_code(report: Report, fail_on: Severity | None) -> int:

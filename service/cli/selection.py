@@ -18,7 +18,6 @@ from retrieval.snapshots.work_tree import WorkTreeSnapshot
 from service.settings import Settings
 
 _LOOSE_DIFFS = "diffs"
-_DOES_NOT_FIT = "The diff does not fit the repository in this folder, so it was reviewed alone."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,13 +100,7 @@ def _diff(diff: bytes, target: str | None, settings: Settings, stack: ExitStack)
             return Selected(change_from_diff(diff), _LOOSE_DIFFS)
         folder = FolderSnapshot(Path(target), [settings.data_dir])
         return Selected(change_from_diff(diff, folder), str(Path(target).resolve()))
-    try:
-        change = change_from_diff(diff, current_files(repository, settings))
-    except BadInput:
-        if target is not None:
-            raise
-        alone = change_from_diff(diff)
-        return Selected(replace(alone, notes=(_DOES_NOT_FIT, *alone.notes)), _LOOSE_DIFFS)
+    change = change_from_diff(diff, current_files(repository, settings), must_fit=bool(target))
     return Selected(change, str(repository.git_dir))
 
 

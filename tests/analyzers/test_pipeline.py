@@ -188,3 +188,10 @@ def test_a_deleted_guard_draws_one_comment_however_many_sinks_it_exposes(reposit
     repository.commit({"app.py": start + guard + end})
     repository.write({"app.py": start + end})
     assert [each.placement for each in review_tree(repository).findings] == ["inline", "summary"]
+
+
+def test_changed_lines_that_do_not_parse_are_a_note(repository, review_tree):
+    repository.commit({"old.py": "y = 1 $ 2\n" + "x = 1\n" * 9})
+    repository.write({"app.py": "x = (\n" + FLAW, "old.py": "y = 1 $ 2\n" + "x = 1\n" * 10})
+    notes = [note for note in review_tree(repository).notes if "does not parse" in note]
+    assert [note.split()[0] for note in notes] == ["app.py"]

@@ -248,7 +248,7 @@ def test_a_bad_diff_is_refused_with_its_line(diff, message):
         change_from_diff(diff)
 
 
-@pytest.mark.parametrize("content", ["other\n", "shifted\none\n2\nthree\n", ""])
+@pytest.mark.parametrize("content", ["other\n", "one\nbetween\n2\nthree\n", ""])
 def test_content_that_fits_neither_side_is_refused(content):
     with pytest.raises(BadInput, match=r"'a\.py' matches neither side"):
         change_from_diff(SMALL, snapshot_of({"a.py": content}))

@@ -89,12 +89,36 @@ def test_a_diff_of_new_files_needs_no_tree(repository, tmp_path):
     assert places(report_of("--diff", "change.patch", cwd=folder)) == [shop.SINK]
 
 
-def test_a_diff_from_elsewhere_is_reviewed_alone_and_says_so(flawed):
+def test_a_file_that_the_diff_does_not_fit_is_named_and_the_rest_is_reviewed(flawed):
+    flawed.write({"other.py": "a = 1\n"})
+    flawed.git("add", "--intent-to-add", "other.py")
     diff = flawed.git("diff")
-    flawed.write({"shop/db.py": "other = True\n"})
+    flawed.write({"other.py": "edited = True\n"})
     report = report_of("--diff", "-", input=diff, cwd=flawed.path)
-    assert {file["status"] for file in report["files"]} == {"skipped"}
-    assert any("does not fit" in note for note in report["notes"])
+    assert places(report) == [shop.SINK]
+    assert "The diff does not fit the present content of other.py." in report["notes"]
+    assert revmend("review", ".", "--diff", "-", input=diff, cwd=flawed.path).returncode == 2
+
+
+@pytest.mark.parametrize("files", [shop.BASE, shop.HEAD], ids=["not applied", "applied"])
+def test_a_diff_fits_lines_that_have_moved(flawed, files):
+    diff = flawed.git("diff")
+    flawed.write({**files, "shop/db.py": "# Licence\n" + files["shop/db.py"]})
+    report = report_of(".", "--diff", "-", input=diff, cwd=flawed.path)
+    assert places(report) == [(shop.SINK[0], shop.SINK[1] + 1)]
+
+
+def test_a_reader_that_stops_early_leaves_the_exit_code_alone(flawed):
+    with subprocess.Popen([*COMMAND, "review"], cwd=flawed.path, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert process.returncode == 0
+
+
+def test_a_scans_patch_applies_in_the_scanned_folder(flawed):
+    done = revmend("scan", "shop", "--format", "json", cwd=flawed.path)
+    patch = json.loads(done.stdout)["findings"][0]["fix"]["patch"]
+    subprocess.run(["git", "apply"], input=patch, text=True, cwd=flawed.path / "shop", check=True)
+    assert "name = ?" in (flawed.path / "shop/db.py").read_text()
 
 
 @pytest.mark.parametrize(("severity", "code"), [("critical", 0), ("high", 1), ("low", 1)])
