@@ -1,5 +1,6 @@
 """Analyses a change's head, and as much of its base as it takes to tell what is new."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -129,6 +130,6 @@ def _namesake(
 ) -> FunctionId | None:
     """The function of the same name in another version of the file. Namesakes pair in order."""
     name = program.function(function).name
-    turn = program.named(function.path, name).index(function)
-    namesakes = other.named(path, name)
-    return namesakes[turn] if turn < len(namesakes) else None
+    turn = bisect_left(program.positions_named(function.path, name), function.position)
+    namesakes = other.positions_named(path, name)
+    return FunctionId(path, namesakes[turn]) if turn < len(namesakes) else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.strings import LEADING
 from analyzers.security.engine.summary import Reach, Summary
-from analyzers.security.engine.values import PARAMETER, FunctionId, Hop, Origin, Place, Trace
+from analyzers.security.engine.values import PARAMETER, SURE, FunctionId, Hop, Origin, Place, Trace
 from retrieval.change.classify import is_test_path
 from retrieval.index.targets import Target
 
@@ -30,7 +30,7 @@ def public_flows(
 def _is_telling(program: Program, function: FunctionId, reach: Reach, trace: Trace) -> bool:
     """A function that hands its parameter to a sink as it is often exists to do just that."""
     place = reach.origin
-    if not isinstance(place, Place) or place.kind != "parameter":
+    if not isinstance(place, Place) or place.kind != "parameter" or reach.sink.confidence < SURE:
         return False
     if program.function(function).parameters[int(place.root[0])].kind == "receiver":
         return False

@@ -180,8 +180,12 @@ class Program:
         return self.file_of(function).functions[function.position]
 
     def named(self, path: str, name: str) -> list[FunctionId]:
+        return [FunctionId(path, at) for at in self.positions_named(path, name)]
+
+    def positions_named(self, path: str, name: str) -> Sequence[int]:
+        """In ascending order."""
         file = self.file(path)
-        return [FunctionId(path, at) for at in (file.by_name.get(name, ()) if file else ())]
+        return file.by_name.get(name, ()) if file else ()
 
     def instructions_within(self, function: FunctionId, span: Span) -> list[Instruction]:
         blocks = self.function(function).blocks
