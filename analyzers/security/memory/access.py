@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from analyzers.security.flow import Step
 from analyzers.security.memory import arithmetic, hazards
-from analyzers.security.memory.conditions import count_as_tested
 from analyzers.security.memory.declarations import UNKNOWN
 from analyzers.security.memory.frame import Frame
 from analyzers.security.memory.paths import Path, blur
@@ -12,15 +11,13 @@ from analyzers.security.memory.values import (
     ARGUMENT_HOLDER,
     GLOBAL_HOLDER,
     INFINITY,
+    LONGEST_TEXT,
     TEXT,
     Layout,
     Location,
     Value,
 )
 from retrieval.parsing import form
-
-LONGEST_TEXT = 2**24
-"""Stands for any length. A string that is in memory is too short to overflow a size."""
 
 _AGGREGATES = ("array", "record")
 
@@ -147,11 +144,7 @@ def _accessed(
         pointer = frame.value(path, instruction.base)
         hazards.dereference(frame, path, instruction.span, pointer)
         if _is_element(instruction):
-            position, reported = _position(frame, path, instruction), len(frame.observed.sites)
-            hazards.index(frame, instruction.span, pointer, position)
-            if len(frame.observed.sites) > reported:
-                # One finding stands for the further uses of this index.
-                count_as_tested(path, frozenset([position.symbol]), instruction.span)
+            hazards.index(frame, instruction.span, pointer, _position(frame, path, instruction))
     return _located(frame, path, instruction)
 
 
@@ -168,6 +161,9 @@ def _located(
         if pointer.target is not None and pointer.target in path:
             pointer = path[pointer.target]
         layout = frame.declarations.field(pointer.element, name)
+        if layout.kind == "array" and pointer.buffer and pointer.buffer.size == INFINITY:
+            # A record whose size is computed is made to fit its last array.
+            layout = Layout("array", element=layout.element)
         return (pointer.symbol, name), layout, origin_of_content(path, pointer)
     position, layout = _position(frame, path, instruction), pointer.element or UNKNOWN
     origin = origin_of_content(path, pointer)

@@ -86,10 +86,13 @@ class Caller:
         if outcome is None:
             return None
         if context and outcome.sites:
-            self._adopt(call, function, outcome)
+            self._adopt(call, function, outcome, any(value.origin for _, value in context))
         if any(each.kind == "rest" for each in frame.program.function(function).parameters):
             self._use_freed(call, given)
         self._forget(path, given)
+        stored = frame.program.usage(function).stores
+        fields = [each for each in path if not isinstance(each, str) and each[1] in stored]
+        blur(self._symbols, path, [each for each in fields if each[1] != form.POINTEE])
         paths = []
         for leaving in outcome.exits:
             after = dict(path)
@@ -97,14 +100,23 @@ class Caller:
                 paths.append(self._finished(after, call, callee, self._tied(result, given)))
         return paths
 
-    def _adopt(self, call: form.Call, function: FunctionId, outcome: Outcome) -> None:
+    def _adopt(
+        self, call: form.Call, function: FunctionId, outcome: Outcome, has_input: bool
+    ) -> None:
         """Reports what goes wrong in the callee because of this call."""
         frame = self._frame
         alone = self._follow(function, ())
-        known = {_identity(each): each.confidence for each in (alone.sites if alone else ())}
+        known = {identity(each): each.confidence for each in (alone.sites if alone else ())}
         passing = frame.step(call.span, f"It is passed to `{call.name or 'a function'}`")
         for site in outcome.sites:
-            if site.confidence <= max(known.get(_identity(site), 0), hazards.SUSPICIOUS):
+            if site.confidence <= max(known.get(identity(site), 0), hazards.SUSPICIOUS):
+                continue
+            if (
+                site.rule == "unchecked-length"
+                and site.confidence < hazards.CERTAIN
+                and not has_input
+            ):
+                # A callee's own limit on a length says nothing of the length that it is given.
                 continue
             steps = (*site.steps[:-1], passing, site.steps[-1])
             site = dataclasses.replace(site, steps=steps)
@@ -167,5 +179,5 @@ def _globals(path: Path) -> list[Location]:
     return [each for each in path if each[0] == GLOBAL_HOLDER]
 
 
-def _identity(site: Site) -> tuple[object, ...]:
+def identity(site: Site) -> tuple[object, ...]:
     return site.rule, site.function, site.span

@@ -85,7 +85,8 @@ class Crossing:
             if value.target is not None and value.target in path:
                 pointee = _renamed(path[value.target], self._inward)
                 entries[self._inward(value.symbol), POINTEE] = pointee
-        for place in places:
+        # What an argument is the address of has only that one name in the callee.
+        for place in (each for each in places if each not in self._targets.values()):
             value = path[place]
             is_useful = value.is_notable or value.is_exact or value.tests or place[1:] == (TEXT,)
             if is_useful and not isinstance(place, str) and self._is_portable(place[1]):

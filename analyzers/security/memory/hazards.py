@@ -9,6 +9,7 @@ from analyzers.security.memory.values import (
     CAPPED,
     FLOORED,
     INFINITY,
+    LONGEST_TEXT,
     NOT_NULL,
     RELATED,
     Buffer,
@@ -161,7 +162,7 @@ def _reaches_size(frame: Frame, value: Value, stride: int, buffer: Buffer) -> bo
 def _amount(value: Value, what: str) -> str:
     if value.is_exact:
         return f"has the {what} {int(value.low)}"
-    if value.high == INFINITY:
+    if value.high >= LONGEST_TEXT - 1:
         return (
             f"has an untrusted {what} with no upper limit"
             if value.origin

@@ -3,14 +3,14 @@
 import dataclasses
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from analyzers.security.checks.site import Site
 from analyzers.security.engine.solver import solve
 from analyzers.security.memory import hazards, paths
-from analyzers.security.memory.calls import Caller
+from analyzers.security.memory.calls import Caller, identity
 from analyzers.security.memory.conditions import Assumption
 from analyzers.security.memory.crossing import RESULT, Context, Outcome, argument_symbol
 from analyzers.security.memory.frame import Frame, Observed, Stop
@@ -131,10 +131,11 @@ class Interpreter:
         frame, symbols = self._frame, self._symbols
         seen = frame.observed = Observed()
         following: Paths = []
+        flawed: Counter[Hashable] = Counter()
         # One instruction gives its results the same symbols on every path.
         first = latest = symbols.latest
         for path in current:
-            symbols.latest = first
+            symbols.latest, earlier = first, len(seen.sites)
             try:
                 if isinstance(action, form.Call):
                     following += self._caller.run(path, action)
@@ -144,9 +145,10 @@ class Interpreter:
             except Stop:
                 pass
             latest = max(latest, symbols.latest)
+            flawed.update({identity(site) for site in seen.sites[earlier:]})
         symbols.latest = latest
         if seen.sites:
-            observed.sites += _weighed(seen.sites, len(current))
+            observed.sites += _weighed(seen.sites, flawed, len(current))
         observed.protections += seen.protections
         is_crowded = len(following) > paths.MOST_PATHS
         return paths.regrouped(symbols, following) if is_crowded else following
@@ -228,13 +230,12 @@ def _trimmed(path: Path) -> Path:
     return path
 
 
-def _weighed(sites: Sequence[Site], path_count: int) -> list[Site]:
+def _weighed(sites: Sequence[Site], flawed: Counter[Hashable], path_count: int) -> list[Site]:
     """A flaw on only some of the paths may be on one that cannot be taken."""
-    counts = Counter((site.rule, site.function, site.span) for site in sites)
     weighed = []
     for site in sites:
         is_sure = site.rule in hazards.POINTER_RULES and site.confidence > hazards.UNCHECKED
-        if is_sure and counts[site.rule, site.function, site.span] < path_count:
+        if is_sure and flawed[identity(site)] < path_count:
             is_null = site.rule == "null-dereference"
             confidence = hazards.SUSPICIOUS if is_null else hazards.UNCHECKED
             detail = f"{site.detail.removesuffix('.')} on one way through the function."

@@ -1,5 +1,6 @@
 """Looks for memory flaws in functions, and for the checks that a change has taken out."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -27,9 +28,12 @@ _MOST_STEPS = 150_000
 _MOST_STEPS_IN_CALLEE = 8_000
 _LARGEST_CALLEE = 1_000
 _MOST_CALLEE_RUNS = 400
-# Following a call spends from this: one where the caller knows something notable, else three.
+_LARGEST_INNER_CALLEE = 250
+# Following a call spends from this: by the callee's size if it is told something, else by half.
 _REACH = 6
 _PLAIN_CALL = 3
+_SIZE_PER_REACH = 40
+_UNPROTECTED = "This is no longer protected"
 
 
 class _Search:
@@ -59,8 +63,12 @@ class _Search:
         return Interpreter(frame, caller, most_steps)
 
     def _follow(self, reach: int, function: FunctionId, context: Context) -> Outcome | None:
-        left = reach - 1 if context else (reach // _PLAIN_CALL - 1) * _PLAIN_CALL
-        if left < 0 or self._declarations.prepared(function).size > _LARGEST_CALLEE:
+        size = self._declarations.prepared(function).size
+        if context:
+            left = reach - min(1 + size // _SIZE_PER_REACH, _REACH)
+        else:
+            left = (reach // _PLAIN_CALL - 1) * _PLAIN_CALL
+        if left < 0 or size > (_LARGEST_CALLEE if reach == _REACH else _LARGEST_INNER_CALLEE):
             return None
         key = (function, context, left)
         if key not in self._outcomes:
@@ -103,11 +111,14 @@ def lost_checks(
     Each pair is one function, in the head and in the base.
     """
     new_search, old_search = _Search(head), _Search(base)
-    sites = []
+    sites: list[Site] = []
     for new, old in pairs:
         if not new.position or head.language(new.path) not in LANGUAGES:
             continue
-        if gone := _tests_of(base, old) - _tests_of(head, new):
+        # The test of a value that has become a parameter has moved to the callers.
+        passed = _parameters(head, new) - _parameters(base, old)
+        gone = _tests_of(base, old) - _tests_of(head, new)
+        if gone := Counter(test for test in gone if passed.isdisjoint(re.findall(r"\w+", test))):
             before = _by_code(base, old, old_search.start(old, True).protections)
             after = _by_code(head, new, new_search.start(new, True).protections)
             lost: dict[Span, Site] = {}
@@ -118,6 +129,10 @@ def lost_checks(
                     lost.setdefault(guard, _unprotected(new, now, key[1], test))
             sites += lost.values()
     return _surest(sites)
+
+
+def _parameters(program: Program, function: FunctionId) -> set[str]:
+    return {each.name for each in program.function(function).parameters}
 
 
 def _code(program: Program, function: FunctionId, span: Span) -> str:
@@ -151,15 +166,17 @@ def _unprotected(function: FunctionId, access: Protection, code: str, test: str)
         span=access.span,
         confidence=hazards.UNCHECKED,
         detail=f"`{code}` was protected by the test `{test}`, which this change takes out.",
-        steps=(Step(function.path, access.span, "This is no longer protected"),),
+        steps=(Step(function.path, access.span, _UNPROTECTED),),
     )
 
 
 def _surest(sites: Iterable[Site]) -> list[Site]:
-    """One site for each rule and line."""
-    found: dict[tuple[str, FunctionId, int], Site] = {}
-    for site in sites:
-        key = (site.rule, site.function, site.span.start_line)
+    """One site for each rule and line, and one for all the uses of one wrong index."""
+    found: dict[tuple[str, FunctionId, object], Site] = {}
+    for site in sorted(sites, key=lambda each: each.span):
+        *causes, last = site.steps
+        is_index = site.rule == "unchecked-index" and last.note != _UNPROTECTED
+        key = (site.rule, site.function, (*causes, last.note) if is_index else site.span.start_line)
         if key not in found or site.confidence > found[key].confidence:
             found[key] = site
     return list(found.values())

@@ -13,6 +13,8 @@ from retrieval.index.targets import Target
 from retrieval.parsing.span import Span
 
 INFINITY = math.inf
+LONGEST_TEXT = 2**24
+"""Stands for any length. A string that is in memory is too short to overflow a size."""
 
 # The tests that a value has passed, as bits.
 CAPPED = 1

@@ -49,6 +49,11 @@ def test_rewriting_a_test_loses_nothing(program_of, rewritten):
     assert lost_between(base, program_of(function_with(rewritten, "p->length = n;"))) == []
 
 
+def test_a_test_may_move_to_the_callers_with_its_value(program_of):
+    base = program_of("void f(void) { struct s *p = get(); if (!p) return; p->x = 1; }")
+    assert lost_between(base, program_of("void f(struct s *p) { p->x = 1; }")) == []
+
+
 def test_what_only_callers_can_tell_stays_below_a_scans_bar(program_of):
     sites, _ = found_in(program_of("void f(char *name) { char copy[8]; strcpy(copy, name); }"))
     assert [(site.rule, site.confidence < LEAST_IN_A_SCAN) for site in sites] == [
