@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from analyzers.report import Finding, Suppression
+from analyzers.report import Evidence, Finding, Suppression
 from retrieval.change.change import Change
 from retrieval.index.index import Index
 
@@ -60,7 +60,8 @@ def _remarked(finding: Finding, remark: str) -> Finding:
 def _comments(finding: Finding, head: Index) -> Iterator[_Comment]:
     """Those on its lines or just above them. For a flow, the sink's lines count too."""
     is_in_head = finding.side == "right" and finding.commit is None
-    for place in [*([finding] if is_in_head else []), *finding.evidence[-1:]]:
+    places: list[Finding | Evidence] = [finding] if is_in_head else []
+    for place in (*places, *finding.evidence[-1:]):
         source = head.source(place.path)
         if source is None or "revmend:" not in source.text:
             continue

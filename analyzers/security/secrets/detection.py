@@ -84,7 +84,7 @@ def _keys(text: str) -> Iterator[Secret]:
     for start in _KEY_START.finditer(text):
         headers = _KEY_HEADERS.match(text, start.end())
         position = headers.end() if headers else start.end()
-        spans = []
+        spans: list[tuple[int, int]] = []
         while line := _KEY_LINE.match(text, position):
             is_last = len(line[1]) < _SHORTEST_KEY_LINE
             if is_last and not spans:

@@ -48,7 +48,8 @@ def _program(
     ]
 
     def case_of(finding: Finding, index: Index) -> str | None:
-        places = [(each.path, each.start_line) for each in (finding, *finding.evidence)]
+        places = [(finding.path, finding.start_line)]
+        places += [(step.path, step.start_line) for step in finding.evidence]
         places = [(path, line) for path, line in places if path in test_of]
         functions = [each.qualified for place in places for each in index.enclosing(*place)]
         names = " ".join([*functions, *(path.rpartition("/")[2] for path, _ in places)]).lower()
