@@ -216,3 +216,9 @@ def test_a_secret_that_only_a_merge_brings_in_is_found(repository, store):
     with GitRepository.open(repository.path) as git:
         report = review(prepare(change_from_git(git, base=base, head="HEAD")), Ports(store=store))
     assert [finding.commit for finding in report.findings] == [merge]
+
+
+def test_the_key_that_django_generates_is_no_placeholder():
+    key = "django-insecure-" + "#(".join([noise(20, 1), noise(28, 2)]).lower()
+    (secret,) = find_secrets(f"SECRET_KEY = '{key}'", "settings.py")
+    assert (secret.value, secret.confidence >= 0.5) == (key, True)
