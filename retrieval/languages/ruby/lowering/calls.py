@@ -4,8 +4,9 @@ import re
 
 from tree_sitter import Node
 
+from retrieval.languages.ruby.lowering.callbacks import is_last_response
 from retrieval.languages.ruby.lowering.choices import type_name
-from retrieval.languages.ruby.lowering.definitions import attribute_reader, closure
+from retrieval.languages.ruby.lowering.definitions import attribute_reader, closure, scope_method
 from retrieval.languages.ruby.lowering.expressions import pair_value
 from retrieval.languages.ruby.lowering.loops import inlined, once
 from retrieval.languages.ruby.lowering.walker import BLOCK, SELF, Owner, RubyWalker
@@ -97,7 +98,13 @@ def _without_receiver(walker: RubyWalker, node: Node, name: str, arguments: list
         callee = Member(walker.own_object(node), Field(name))
     elif walker.owner and name == "new" and not walker.local(SELF):
         callee = walker.constant_place(node, walker.owner.path)
-    return code.call(node, callee, arguments)
+    result = code.call(node, callee, arguments)
+    in_callback = walker.owner and walker.method and walker.owner.is_callback(walker.method[0])
+    if in_callback and is_last_response(walker, node, name):
+        # Once a callback has answered the request, the action does not run.
+        code.throw(node, None)
+        return code.unknown(node)
+    return result
 
 
 def _may_serve_requests(owner: Owner) -> bool:
@@ -119,7 +126,21 @@ def _keyword_like(walker: RubyWalker, node: Node, name: str) -> str | None:
             if symbol.type == "simple_symbol" and name != "attr_writer":
                 attribute_reader(walker, symbol)
         return code.constant(node, None)
+    is_scope = name == "scope" and len(listed) == 2 and listed[0].type == "simple_symbol"
+    in_class = walker.owner and walker.scope.holder
+    if is_scope and in_class and (function := _written_function(walker, listed[1])):
+        scope_method(walker, node, listed[0], function)
+        return code.constant(node, None)
     return None
+
+
+def _written_function(walker: RubyWalker, node: Node) -> Node | None:
+    """The node that has the parameters of `-> {}`, `lambda {}` or `proc {}`."""
+    if node.type == "lambda":
+        return node
+    method = node.child_by_field_name("method")
+    is_function = method is not None and walker.text(method) in ("lambda", "proc")
+    return node.child_by_field_name("block") if is_function else None
 
 
 @rules.value("super")

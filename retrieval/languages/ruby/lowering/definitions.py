@@ -1,11 +1,12 @@
 """Ruby's classes, modules, methods and blocks."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 
 from tree_sitter import Node
 
+from retrieval.languages.ruby.lowering.callbacks import Callback, callbacks_by_action
 from retrieval.languages.ruby.lowering.choices import type_name
 from retrieval.languages.ruby.lowering.loops import implicit_parameter
 from retrieval.languages.ruby.lowering.walker import BLOCK, SELF, Owner, RubyWalker
@@ -53,8 +54,10 @@ def _class(walker: RubyWalker, node: Node) -> None:
         code.store(node, holder, Field("__bases__"), bases)
     walker.assign(written, holder, node)
     base = type_name(walker, first_child(superclass)) if superclass else None
-    with _apart(walker, qualified, holder, Owner(tuple(qualified.split(".")), base)):
-        walker.run(node.child_by_field_name("body"))
+    body = node.child_by_field_name("body")
+    owner = Owner(tuple(qualified.split(".")), base, callbacks=callbacks_by_action(walker, body))
+    with _apart(walker, qualified, holder, owner):
+        walker.run(body)
 
 
 @rules.statement("singleton_class")
@@ -79,6 +82,8 @@ def _method(walker: RubyWalker, node: Node) -> None:
         yields = walker.source.find(b"yield", node.start_byte, node.end_byte) >= 0
         if yields and not walker.local(BLOCK):
             walker.parameter(node, BLOCK, kind="keyword")
+        for callback in owner.callbacks.get(name, ()) if owner and has_receiver else ():
+            _run_callback(walker, field(node, "name"), callback)
         walker.method = name, tuple(plain)
         try:
             _return_body(walker, node)
@@ -86,6 +91,28 @@ def _method(walker: RubyWalker, node: Node) -> None:
             walker.method = outer
     if holder:
         walker.code.store(node, holder, Field(name), walker.code.constant(node, reference))
+
+
+def _run_callback(walker: RubyWalker, action: Node, callback: Callback) -> None:
+    maybe = control.unpredictable(walker, action)
+    with nullcontext() if callback.is_certain else control.when(walker, action, maybe):
+        walker.code.call(action, Member(walker.own_object(action), Field(callback.name)), [])
+
+
+def scope_method(walker: RubyWalker, call: Node, symbol: Node, function: Node) -> None:
+    """The class method that `scope :name, -> { ... }` defines, from a lambda or a block."""
+    name, holder = walker.text(symbol)[1:], walker.scope.holder
+    with (
+        _apart(walker, walker.scope.prefix, None, walker.owner),
+        walker.new_function(call, name) as reference,
+    ):
+        # It is called on relations too, as in `User.active.named(name)`.
+        walker.parameter(call, SELF, kind="receiver")
+        _parameters(walker, function)
+        if implicit := implicit_parameter(walker, function):
+            walker.parameter(function, implicit)
+        _return_body(walker, field(function, "body") if function.type == "lambda" else function)
+    walker.code.store(call, holder or GLOBALS, Field(name), walker.code.constant(call, reference))
 
 
 def attribute_reader(walker: RubyWalker, symbol: Node) -> None:

@@ -1,13 +1,14 @@
 """Ruby's locals, `self`, and bodies that give their last value."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from tree_sitter import Node
 
+from retrieval.languages.ruby.lowering.callbacks import Callback
 from retrieval.parsing.form import GLOBALS, Field
 from retrieval.parsing.lowering.builder import Label, Member
 from retrieval.parsing.lowering.rules import Rules
@@ -17,7 +18,7 @@ SELF = "self"
 BLOCK = "&"
 """The keyword under which a block is passed."""
 
-_METHOD = re.compile(rb"\n[ \t]+(?:\w+ )?def (?:self\.)?(\w+[?!=]?)")
+_METHOD = re.compile(rb"\n[ \t]+(?:(?:\w+ )?def (?:self\.)?|scope[ (]:)(\w+[?!=]?)")
 _ATTRIBUTES = re.compile(rb"attr_(?:reader|accessor|writer)\b([:\w, (]*)")
 
 
@@ -28,6 +29,11 @@ class Owner:
     path: tuple[str, ...]
     base: str | None
     in_singleton: bool = False
+    callbacks: Mapping[str, Sequence[Callback]] = field(default_factory=dict)
+    """What runs before each action of a controller."""
+
+    def is_callback(self, method: str) -> bool:
+        return any(each.name == method for chain in self.callbacks.values() for each in chain)
 
 
 @dataclass(frozen=True, slots=True)
