@@ -26,6 +26,11 @@ _PROJECT_USING = re.compile(r'<Using\s+Include="([\w.]+)"')
 _PROJECT_REFERENCE = re.compile(r'<ProjectReference\s+Include="[^"]*?([^"/\\]+proj)"')
 _LIBRARY_INTERFACE = re.compile(r"I[A-Z]\w*")
 _COMPOUND_NAME = re.compile(r"[A-Z]+[a-z]+(?!Async$)[A-Z]")
+# Controllers, pages and hubs inherit these from a library, so they only look like types.
+_INHERITED_VALUES = words(
+    "Clients Context Controls Html HttpContext Items Logger Model ModelState Page Request Response "
+    "RouteData Server Session TempData Url User ViewData"
+)
 _OUTSIDE_EVERY_TYPE = -1
 _NOWHERE = Span(0, 0, 1, 1)
 
@@ -125,7 +130,9 @@ class LanguageResolver(Resolver):
             if method.definition.owner.rpartition(".")[0] in in_sight
             or method.definition.owner in in_sight
         ]
-        return self._closest(path, self._extending(methods, values)) if methods else ()
+        if not methods or any(self._is_called_as_type(path, each, name) for each in values):
+            return ()
+        return self._closest(path, self._extending(methods, values))
 
     def type_of(self, target: Target) -> str | None:
         return self._unhidden(target.path, target.definition.type, target.definition.span.start)
@@ -279,6 +286,20 @@ class LanguageResolver(Resolver):
 
         return self.names.memo.answer(("csharp extensions", name), find)
 
+    def _is_called_as_type(self, path: str, holder: Instance | External, method: str) -> bool:
+        """A library's type and its values have one meaning, so the file's calls must tell."""
+        table = self.files.table(path)
+        if isinstance(holder, Instance) or table is None:
+            return False
+        name = holder.name.rpartition(".")[2]
+        return name not in _INHERITED_VALUES and any(
+            call.name == method
+            and call.receiver == (name,)
+            and not table.bindings(name, call.span.start)
+            and not targets_among(self.names.lookup(path, name, call.span.start))
+            for call in table.facts.calls
+        )
+
     def _extending(self, methods: list[Target], values: list[Instance | External]) -> Meanings:
         """Those that fit these receivers. With no type to go by, it takes a telling name."""
         extended = {method: _extended_type(method) for method in methods}
@@ -286,7 +307,10 @@ class LanguageResolver(Resolver):
         if fitting := [method for name in types for method in methods if extended[method] == name]:
             return unique(fitting)
         if all(isinstance(each, External) for each in values) and not types:
-            is_one = len(set(extended.values())) == 1
+            # Only a call can make a library give a value of one of the repository's types.
+            if values and not any(CALLED in e.name for e in values if isinstance(e, External)):
+                methods = [each for each in methods if not self._defining(extended[each])]
+            is_one = len({extended[each] for each in methods}) == 1
             return (
                 tuple(methods)
                 if is_one and _COMPOUND_NAME.match(methods[0].definition.name)

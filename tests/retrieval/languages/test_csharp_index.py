@@ -149,3 +149,30 @@ def test_every_branch_of_a_directive_is_read_if_it_can_be():
 def test_a_librarys_type_has_one_name_however_it_is_written(name):
     index = index_of({"A.cs": "using System.IO; using Disk = System.IO.File; class A {}"})
     assert index.resolve("A.cs", tuple(name.split("."))).external == "File.Open"
+
+
+@pytest.mark.parametrize(
+    ("extended", "body", "matches"),
+    [
+        ("IConsole", "void F() { Console.WriteLine(1); }", False),
+        ("T", "void F() { Console.WriteLine(1); }", False),
+        ("object", "void F() { System.Console.WriteLine(1); }", False),
+        ("Report", "void F() { Console.WriteLine(1); }", False),
+        ("Report", "void F() { Console.Error.WriteLine(1); }", False),
+        ("Report", "void F(TextWriter writer) { writer.WriteLine(1); }", False),
+        ("Report", "void F(Report report) { report.WriteLine(1); }", True),
+        ("IConsole", "void F(Terminal terminal) { terminal.WriteLine(1); }", True),
+        ("IConsole", "Terminal Terminal { get; } void F() { Terminal.WriteLine(1); }", True),
+        ("HttpContext", "void F() { HttpContext.WriteLine(1); }", True),
+    ],
+)
+def test_an_extension_method_needs_a_value_that_may_have_its_type(extended, body, matches):
+    method = f"public static void WriteLine<T>(this {extended} to, T item) {{}}"
+    index = index_of(
+        {
+            "Writing.cs": f"class Report {{}} static class Writing {{ {method} }}",
+            "Main.cs": f"using System; class Main {{ {body} }}",
+        }
+    )
+    expected = "Writing.cs:Writing.WriteLine" if matches else None
+    assert callees(index, "Main.cs", "WriteLine") == [expected]
