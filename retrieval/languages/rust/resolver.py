@@ -1,6 +1,7 @@
 """Rust's names: the tree of modules, `use`, and `impl` blocks wherever they are written."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 
 from retrieval.index.layout import folder_of, join
@@ -109,7 +110,7 @@ class LanguageResolver(Resolver):
     def complete(self, path: str, found: Meanings) -> Meanings:
         """A method may share its name with a field, and a function with a module."""
         functions = [e for e in targets_among(found) if e.definition.kind in ("function", "method")]
-        return tuple(functions) or found
+        return self._among_implementations(functions) or found
 
     def is_reachable(self, target: Target, path: str) -> bool:
         if target.definition.visibility == "public" or target.definition.kind == "macro":
@@ -119,6 +120,20 @@ class LanguageResolver(Resolver):
     @cached_property
     def _crates(self) -> Crates:
         return Crates(self.files)
+
+    def _among_implementations(self, functions: list[Target]) -> tuple[Target, ...]:
+        """A type's own method hides a trait's. Types choose among traits', and are not known."""
+        if len(functions) < 2 or len({each.definition.qualified for each in functions}) > 1:
+            return tuple(functions)
+        own = tuple(each for each in functions if not self._implements_trait(each))
+        return own or tuple(replace(each, guess=True) for each in functions)
+
+    def _implements_trait(self, function: Target) -> bool:
+        table, parent = self.files.table(function.path), function.definition.parent
+        if table is None or parent is None:
+            return False
+        block = table.facts.definitions[parent]
+        return block.kind == "extension" and bool(block.bases)
 
     def _file_module(self, path: str | None) -> Meanings:
         if path is None:

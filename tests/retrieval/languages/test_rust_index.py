@@ -94,3 +94,19 @@ def test_a_broken_manifest_and_a_cycle_of_globs_leave_names_unresolved():
         }
     )
     assert callees(index, "src/lib.rs", "absent") == [None]
+
+
+def test_several_implementations_of_a_trait_are_guesses():
+    source = """
+        struct Id; struct Name;
+        impl From<u8> for Id { fn from(value: u8) -> Self { Id } }
+        impl From<&str> for Id { fn from(value: &str) -> Self { Id } }
+        impl From<u8> for Name { fn from(value: u8) -> Self { Name } }
+        impl Show for Id { fn show(&self) {} }
+        impl Id { fn show(&self) {} }
+        fn run(id: Id) { Id::from("a"); Name::from(1); id.show(); }
+    """
+    index = index_of({"src/lib.rs": source})
+    found = [index.callees("src/lib.rs", call) for call in index.facts("src/lib.rs").calls]
+    lines = [[(each.definition.span.start_line, each.guess) for each in one] for one in found]
+    assert lines == [[(2, True), (3, True)], [(4, False)], [(6, False)]]

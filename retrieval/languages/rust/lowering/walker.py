@@ -111,7 +111,9 @@ class RustWalker(ShapedWalker):
             return self.shape(arguments[0])
         if parts[-1] == "String":
             return Shape("text")
-        return Shape() if len(parts[-1]) == 1 else self.named(".".join(parts))
+        name = ".".join(parts)
+        is_type_parameter = len(parts[-1]) == 1 and not self.is_defined(name)
+        return Shape() if is_type_parameter else self.named(name)
 
 
 def type_arguments(node: Node) -> list[Node]:
