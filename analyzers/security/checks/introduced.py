@@ -7,11 +7,13 @@ from functools import cached_property
 from analyzers.security.checks.anchoring import Anchor, Anchors
 from analyzers.security.checks.comparison import Traits, introduced, traits_of
 from analyzers.security.checks.edits import affected, edits_of
+from analyzers.security.engine.gains import Effects
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.search import Found, Search, matters_to_callers
 from analyzers.security.engine.summary import Summary
 from analyzers.security.engine.values import FunctionId
 from retrieval.change.change import Change, FileChange
+from retrieval.change.classify import is_test_path
 from retrieval.parsing.facts import VALUE_KINDS
 
 _LARGEST_HELPER = 1500
@@ -80,7 +82,9 @@ class Comparison:
         return seeds
 
     def _has_changed_for_callers(self, function: FunctionId, summary: Summary) -> bool:
-        """Callers gain no flow from a function that still does the same with its inputs."""
+        """Callers gain no flow from a function that does no more with its inputs than before."""
+        if is_test_path(function.path):
+            return False
         old = self._counterpart(function)
         if old is None or function.position == 0:
             return function.position > 0 and matters_to_callers(summary)
@@ -90,10 +94,11 @@ class Comparison:
         if is_large and not matters_to_callers(summary):
             return False
         before = self._base.summaries.alone(old)
-        if summary.outline() == before.outline():
-            return bool(summary.flows) and matters_to_callers(summary)
-        self._altered.add(function)
-        return True
+        if summary.outline() != before.outline():
+            self._altered.add(function)
+            if Effects(self._head.program, summary).exceed(Effects(self._base.program, before)):
+                return True
+        return bool(summary.flows) and matters_to_callers(summary)
 
     def _counterpart(self, function: FunctionId) -> FunctionId | None:
         path = self.old_path(function.path)

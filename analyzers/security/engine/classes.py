@@ -180,7 +180,7 @@ class Classes:
         return self._found_members[key]
 
     def _target(self, owner: Class) -> Target | None:
-        file = self._program.file(owner.path)
+        file = self._program.declarations(owner.path)
         definition = file.classes.get(owner.name) if file else None
         return Target(owner.path, definition) if definition else None
 

@@ -57,6 +57,9 @@ class _Interpreter:
         self._usage = frame.program.usage(frame.identifier)
         self._shared = frame.program.shared_variables(frame.identifier)
         self._slice = self._usage.slice(frame.focus) if frame.mode == "surface" else None
+        self._code = (
+            frame.function if self._slice is None else self._usage.shortcuts.through(self._slice)
+        )
         self._returns: dict[int, State] = {}
         self._throws: dict[int, State] = {}
 
@@ -66,7 +69,7 @@ class _Interpreter:
         values = entries.parameter_values(frame)
         for parameter, value in zip(frame.function.parameters, values, strict=True):
             self._set(parameter.name, value)
-        solve(frame.function, self, frame.state)
+        solve(self._code, self, frame.state)
         ends = list((self._returns or self._throws).values())
         if not ends:
             return
@@ -87,7 +90,7 @@ class _Interpreter:
 
     def run(self, block: int, state: State) -> _Edges:
         frame = self._frame
-        code = frame.function.blocks[block]
+        code = self._code.blocks[block]
         instructions = code.instructions if self._slice is None else self._slice.get(block, ())
         frame.spend(1 + len(instructions) + state.size // 64)
         frame.state, frame.thrown = state.copy(), NOTHING

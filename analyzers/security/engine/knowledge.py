@@ -62,6 +62,8 @@ def _initial(frame: Frame, place: Place) -> Known:
     if not place.path or place.kind not in ("module", "closure"):
         return Known()
     path = str(place.root[0])
+    if frame.program.file(path) is None:
+        return Known()
     if place.kind == "closure":
         owner = FunctionId(path, int(place.root[1]))
         if frame.mode == "called" or owner == frame.identifier:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from analyzers.security.engine.catalog import Catalog, catalog_of, last_part
 from analyzers.security.engine.classes import Classes
+from analyzers.security.engine.declarations import Declarations
 from analyzers.security.engine.settings import Settings, read_settings
 from analyzers.security.engine.usage import Usage, usage_of
 from analyzers.security.engine.values import Class, Code, FunctionId, Library, Namespace, Place
@@ -45,28 +46,12 @@ class File:
             self.by_name.setdefault(function.name, []).append(position)
         self.positions = {each.span: at for at, each in enumerate(functions) if at}
         self.definitions = {each.span: each for each in definitions if each.kind not in TYPE_KINDS}
-        self.classes = {each.qualified: each for each in definitions if each.kind in TYPE_KINDS}
         self._usages: dict[int, Usage] = {}
 
     def usage(self, position: int) -> Usage:
         if position not in self._usages:
             self._usages[position] = usage_of(self.functions[position])
         return self._usages[position]
-
-    def storage(self, qualified: str) -> tuple[str, ...]:
-        """The keys that lead to a definition in memory. Namespaces are not objects."""
-        around = [each for each in self._namespaces if qualified.startswith(each)]
-        return tuple(qualified.removeprefix(max(around, key=len, default="")).split("."))
-
-    @cached_property
-    def class_storage(self) -> set[tuple[str, ...]]:
-        return set(map(self.storage, self.classes))
-
-    @cached_property
-    def _namespaces(self) -> list[str]:
-        return [
-            f"{each.qualified}." for each in self._facts.definitions if each.kind == "namespace"
-        ]
 
     @cached_property
     def calls(self) -> dict[Span, CallFact]:
@@ -106,6 +91,7 @@ class Program:
         self._specs = specs
         self._catalogs: dict[tuple[str, ...], Catalog] = {}
         self._files: dict[str, File | None] = {}
+        self._declarations: dict[str, Declarations | None] = {}
         self._languages: dict[str, tuple[str, ...]] = {}
         self._meanings: dict[Namespace, list[Meaning]] = {}
         self._first_uses: dict[tuple[FunctionId, str], int] = {}
@@ -149,6 +135,19 @@ class Program:
             self._files[path] = File(form, facts) if form and facts else None
         return self._files[path]
 
+    def declarations(self, path: str) -> Declarations | None:
+        if path not in self._declarations:
+            facts = self.index.facts(path) if self.language(path) else None
+            self._declarations[path] = Declarations(facts) if facts else None
+        return self._declarations[path]
+
+    def _may_hold(self, path: str, name: str) -> bool:
+        """False if the file need not be lowered to know that its code does not use the name."""
+        if path in self._files or not name.isidentifier():
+            return True
+        source = self.index.source(path)
+        return source is not None and name.encode() in source.utf8
+
     def mentioning(self, path: str, word: str) -> Sequence[str]:
         """The files that hold the word and that this one can call, without tests."""
         family = self._kin(path)[:1]
@@ -172,7 +171,7 @@ class Program:
         text = source.utf8 if source else b""
         return [
             each
-            for each in self.functions(path)
+            for each in (self.functions(path) if wanted in text else ())
             if text.find(wanted, (span := self.function(each).span).start, span.end) >= 0
         ]
 
@@ -250,7 +249,7 @@ class Program:
         return len(self._stores(path, field)) == 1
 
     def _stores(self, path: str, field: str) -> Sequence[tuple[int, Store]]:
-        file = self.file(path)
+        file = self.file(path) if self._may_hold(path, field) else None
         return file.stores.get(field, ()) if file else ()
 
     def shared_variables(self, function: FunctionId) -> dict[str, Place]:
@@ -318,13 +317,13 @@ class Program:
             return Class(target.path, definition.qualified)
         if definition.kind in CALLABLE_KINDS and (function := self.function_of(target)):
             return Code(function)
-        file = self.file(target.path)
+        file = self.declarations(target.path)
         if file is None or definition.kind in ("function", "method"):
             return Library(definition.qualified)
         return Place("module", (target.path,), file.storage(definition.qualified))
 
     def class_place(self, owner: Class) -> Place:
-        file = self.file(owner.path)
+        file = self.declarations(owner.path)
         return Place("module", (owner.path,), file.storage(owner.name) if file else (owner.name,))
 
     def owner(self, function: FunctionId) -> Class | None:
@@ -332,7 +331,8 @@ class Program:
         if not any(each.kind == "receiver" for each in self.function(function).parameters):
             return None
         name = self.function(function).name.rpartition(".")[0]
-        if name in self.file_of(function).classes:
+        declarations = self.declarations(function.path)
+        if declarations and name in declarations.classes:
             return Class(function.path, name, is_instance=True)
         start = self.function(function).span.start
         meanings = (

@@ -150,7 +150,7 @@ def is_enumeration(frame: Frame, name: Name) -> bool:
     """Whether it is one whose values are all fixed."""
     if _ENUMERATION not in frame.catalog.harmless_types or not isinstance(name, Class):
         return False
-    file = frame.program.file(name.path)
+    file = frame.program.declarations(name.path)
     return file is not None and file.classes[name.name].kind == "enum"
 
 

@@ -96,6 +96,7 @@ class Search:
         pending = deque(_Visit(seed, seed) for seed in dict.fromkeys(seeds))
         unlikely: deque[_Visit] = deque()
         summaries = self.summaries
+        summaries.checked_paths.update(visit.seed.path for visit in pending)
         spare = _SPARE_STEPS
         while pending or unlikely:
             is_unlikely = not pending

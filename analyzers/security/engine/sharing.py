@@ -102,7 +102,7 @@ class Sharing:
         return place.prefix(length)
 
     def _is_class(self, place: Place) -> bool:
-        file = self._program.file(str(place.root[0])) if place.kind == "module" else None
+        file = self._program.declarations(str(place.root[0])) if place.kind == "module" else None
         return file is not None and place.path in file.class_storage
 
     def _read_variables(self, summary: Summary) -> dict[Place, None]:

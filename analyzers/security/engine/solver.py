@@ -1,8 +1,10 @@
 """Finds the fixed point of any abstract domain over a function's control-flow graph."""
 
 import heapq
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from typing import Protocol, TypeVar
+
+from msgspec.structs import replace
 
 from retrieval.parsing.form import Block, Branch, Function, Jump
 
@@ -23,13 +25,8 @@ class Domain(Protocol[State]):
 def solve(function: Function, domain: Domain[State], entry: State) -> None:
     """Runs every reachable block until no state changes. The domain keeps what it observes."""
     order = _reverse_postorder(function.blocks)
-    rank = {block: position for position, block in enumerate(order)}
-    loop_heads = {
-        successor
-        for block in order
-        for successor in _successors(function.blocks[block])
-        if rank[successor] <= rank[block]
-    }
+    rank = _ranks(order)
+    loop_heads = _loop_heads(function, rank)
     arriving: dict[int, dict[int, State]] = {0: {-1: entry}}
     settled: dict[int, State] = {}
     pending, queued = [0], {0}
@@ -52,6 +49,54 @@ def solve(function: Function, domain: Domain[State], entry: State) -> None:
             if successor not in queued:
                 queued.add(successor)
                 heapq.heappush(pending, rank[successor])
+
+
+class Shortcuts:
+    """Leads a function's edges past the blocks in which nothing of interest happens."""
+
+    def __init__(self, function: Function) -> None:
+        self._function = function
+        order = _reverse_postorder(function.blocks)
+        self._edges = [(block, _successors(function.blocks[block])) for block in reversed(order)]
+        self._heads = {0, *_loop_heads(function, _ranks(order))}
+
+    def through(self, wanted: Container[int]) -> Function:
+        """The function, with every way between the wanted blocks and its exits kept."""
+        blocks = list(self._function.blocks)
+        onward = list(range(len(blocks)))
+        kept = []
+        for block, successors in self._edges:
+            ahead = {onward[successor] for successor in successors}
+            goes_on = isinstance(blocks[block].exit, Jump | Branch)
+            if goes_on and len(ahead) == 1 and block not in wanted and block not in self._heads:
+                onward[block] = ahead.pop()
+            else:
+                kept.append(block)
+        for block in kept:
+            blocks[block] = _redirected(blocks[block], onward)
+        return replace(self._function, blocks=tuple(blocks))
+
+
+def _redirected(block: Block, onward: Sequence[int]) -> Block:
+    exit_ = block.exit
+    if isinstance(exit_, Jump):
+        exit_ = replace(exit_, block=onward[exit_.block])
+    elif isinstance(exit_, Branch):
+        exit_ = replace(exit_, if_true=onward[exit_.if_true], if_false=onward[exit_.if_false])
+    return Block(block.instructions, exit_, block.handler and onward[block.handler])
+
+
+def _ranks(order: list[int]) -> dict[int, int]:
+    return {block: position for position, block in enumerate(order)}
+
+
+def _loop_heads(function: Function, rank: dict[int, int]) -> set[int]:
+    return {
+        successor
+        for block in rank
+        for successor in _successors(function.blocks[block])
+        if rank[successor] <= rank[block]
+    }
 
 
 def _meet(domain: Domain[State], block: int, states: Iterable[State]) -> State:

@@ -15,6 +15,9 @@ _MAX_DEPTH = 20
 _MAX_ROUNDS = 8
 _MAX_CONTEXTS = 24
 _MAX_CONSTANT_CONTEXTS = 8
+_LOOK_UP_SHARE = 4
+"""Look-ups of a constant or a type have a budget of their own, this many times smaller."""
+_STEPS_PER_LOOK_UP = 300
 
 Run = tuple[FunctionId, Context]
 
@@ -23,6 +26,11 @@ class Summaries:
     def __init__(self, program: Program, interpret: Callable[[Frame], None], steps: int) -> None:
         self.program = program
         self.steps_left = steps
+        self.checked_paths: set[str] = set()
+        """The files under analysis. Others get no note for a look-up that was cut short."""
+        self._look_up_steps = steps // _LOOK_UP_SHARE
+        self._starved: list[Run] | None = None
+        """During a look-up, the runs that its budget has cut short."""
         self.twin: Summaries | None = None
         """Those of another version of the repository, to take over where nothing differs."""
         self._differing: set[Run] = set()
@@ -90,7 +98,26 @@ class Summaries:
         if len(self._stack) >= _MAX_DEPTH:
             self.limit(function, f"it lies more than {_MAX_DEPTH} calls deep")
             return Summary(complete=False)
+        if context.mode == "surface" and self._starved is None:
+            return self._look_up(run)
         return self._settle(run)
+
+    def _look_up(self, run: Run) -> Summary:
+        """Runs on the budget of look-ups, so that the function which asks is never starved."""
+        own_steps = self.steps_left
+        self.steps_left = max(self._look_up_steps, _STEPS_PER_LOOK_UP)
+        starved = self._starved = []
+        summary = self._settle(run)
+        self._look_up_steps, self.steps_left, self._starved = self.steps_left, own_steps, None
+        for each in starved:
+            function, context = each
+            if context.mode != "surface" and each in self.finished:
+                # A real call of it deserves a whole run.
+                del self.finished[each]
+                self._uncut.pop(_plain(each), None)
+            elif context.mode != "surface" or function.path in self.checked_paths:
+                self.limit(function, SPENT)
+        return summary
 
     def _take_over(self, run: Run, twin: "Summaries") -> bool:
         """Copies a run and all that it rests on, if none of their files differs."""
@@ -175,7 +202,10 @@ class Summaries:
             self._interpret(frame)
         except BudgetSpent:
             is_spent = self.steps_left < 0
-            self.limit(run[0], SPENT if is_spent else "it is too complex")
+            if is_spent and self._starved is not None:
+                self._starved.append(run)
+            else:
+                self.limit(run[0], SPENT if is_spent else "it is too complex")
             frame.summary.complete = False
         del self._stack[run]
         return frame.summary, self._lowest.pop()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from analyzers.security.engine.solver import Shortcuts
 from retrieval.parsing import form
 
 
@@ -37,6 +38,10 @@ class Usage:
         for block, position in sorted(needed):
             blocks.setdefault(block, []).append(needed[block, position])
         return blocks
+
+    @cached_property
+    def shortcuts(self) -> Shortcuts:
+        return Shortcuts(self.function)
 
     @cached_property
     def _definitions(self) -> dict[str, list[tuple[int, int]]]:
