@@ -54,5 +54,8 @@ def test_cpp_allocates_and_frees_by_calls_and_drops_std():
 
 
 def test_a_cpp_function_after_a_hidden_brace_stays_in_its_namespace():
-    text = "namespace n {\nvoid a() {\n#if X\nif (x) {\n#else\nif (y) {\n#endif\n}\n}\nvoid B::c() {}\n}}"
+    text = (
+        "namespace n {\nvoid a() {\n#if X\nif (x) {\n#else\nif "
+        "(y) {\n#endif\n}\n}\nvoid B::c() {}\n}}"
+    )
     assert "n.B.c" in [function.name for function in lower("cpp", text).functions]

@@ -62,12 +62,12 @@ MINIATURES = {
     ),
     "ant": (
         {
-            "sast-python3/case/accuracy/flow/a_001_T.py": "def f(taint_src):\n taint_sink(taint_src)",
-            "sast-python3/case/accuracy/flow/a_002_F/m.py": "def f(taint_src):\n taint_sink('')",
+            "sast-python3/case/accuracy/flow/a_T.py": "def f(taint_src):\n taint_sink(taint_src)",
+            "sast-python3/case/accuracy/flow/a_F/m.py": "def f(taint_src):\n taint_sink('')",
         },
         {
-            ("sast-python3/case/accuracy/flow/a_001_T", True): True,
-            ("sast-python3/case/accuracy/flow/a_002_F", False): False,
+            ("sast-python3/case/accuracy/flow/a_T", True): True,
+            ("sast-python3/case/accuracy/flow/a_F", False): False,
         },
     ),
 }
