@@ -43,12 +43,26 @@ def of_callee(frame: Frame, callee: FunctionId, arguments: Sequence[Value]) -> A
         return Attention(levels)
     if not is_thin(function):
         levels -= 1
-    if not any(_has_parameter(frame, taints) for taints in held):
+    is_idle = not any(_has_parameter(frame, taints) for taints in held)
+    if is_idle:
         levels = min(levels, _IDLE_LEVELS)
     if _size(function) > _LARGE and not names_a_source(frame.program, callee):
         levels -= 2
+    if (is_idle or levels < _IDLE_LEVELS) and _must_give_way(frame, callee):
+        levels = -1
     frame.summary.is_cut |= levels < 0
     return Attention(levels) if levels >= 0 else None
+
+
+def _must_give_way(frame: Frame, callee: FunctionId) -> bool:
+    """When steps run short, remote calls are dropped so that the starting function can finish."""
+    return (
+        frame.summaries.is_strained
+        and frame.attention.levels < _LEVELS
+        and not frame.attention.tainted
+        and not (frame.attention.levels > 0 and is_thin(frame.program.function(callee)))
+        and not names_a_source(frame.program, callee)
+    )
 
 
 def is_worth_a_search(frame: Frame, site: Site) -> bool:

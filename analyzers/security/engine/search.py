@@ -97,12 +97,15 @@ class Search:
         unlikely: deque[_Visit] = deque()
         summaries = self.summaries
         summaries.checked_paths.update(visit.seed.path for visit in pending)
+        # The seeds come before all their callers and partners, which could starve them.
+        for seed in (visit.seed for visit in pending if visit.seed not in self.visited):
+            self._grant_steps(seed)
+            if summaries.steps_left >= 0:
+                self.visited[seed] = summaries.alone(seed)
         spare = _SPARE_STEPS
         while pending or unlikely:
             is_unlikely = not pending
             visit = (pending or unlikely).popleft()
-            if visit.function == visit.seed and visit.seed not in self.visited:
-                self._grant_steps(visit.seed)
             before = summaries.steps_left
             is_spent = before < 0 or (is_unlikely and spare < 0)
             if is_spent and visit.function not in self.visited:

@@ -82,17 +82,22 @@ class Sharing:
 
     def _unlinked_users(
         self, function: FunctionId, variable: Place, looks_for_writers: bool
-    ) -> list[FunctionId]:
+    ) -> Iterator[FunctionId]:
         key = (variable, function.path if looks_for_writers else "")
         if key in self._linked:
-            return []
+            return
         self._linked.add(key)
         name, is_own = str(variable.path[-1]), variable.kind == "module"
         paths = [function.path, str(variable.root[0])] if is_own else [function.path]
         if not (is_own and looks_for_writers):
             mentioning = self._program.mentioning(function.path, name)
             paths += mentioning if len(mentioning) <= _MOST_FILES or not is_own else []
-        return self._search.users(name, dict.fromkeys(paths))
+        summaries = self._search.summaries
+        for user in self._search.users(name, dict.fromkeys(paths)):
+            if summaries.steps_left >= 0 or user in self._search.visited:
+                yield user
+            else:
+                summaries.limit(function, f"the budget did not reach to every user of `{name}`")
 
     def _variable(self, place: Place) -> Place:
         """The start of the place, up to the first key that does not name a class."""

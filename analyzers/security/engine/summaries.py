@@ -18,6 +18,9 @@ _MAX_CONSTANT_CONTEXTS = 8
 _LOOK_UP_SHARE = 4
 """Look-ups of a constant or a type have a budget of their own, this many times smaller."""
 _STEPS_PER_LOOK_UP = 300
+_AMPLE_STEPS = 8_000
+"""For one starting function with all below it."""
+_RESERVE_SHARE = 4
 
 Run = tuple[FunctionId, Context]
 
@@ -29,6 +32,8 @@ class Summaries:
         self.checked_paths: set[str] = set()
         """The files under analysis. Others get no note for a look-up that was cut short."""
         self._look_up_steps = steps // _LOOK_UP_SHARE
+        self._reserve = steps // _RESERVE_SHARE
+        self._steps_at_start = steps
         self._starved: list[Run] | None = None
         """During a look-up, the runs that its budget has cut short."""
         self.twin: Summaries | None = None
@@ -49,6 +54,13 @@ class Summaries:
         self._seen: dict[Run, set[Hashable]] = {}
         self._this_round: dict[Run, int] = {}
         self._revised: list[Run] = []
+
+    @property
+    def is_strained(self) -> bool:
+        """Whether the steps must be kept for what is likeliest to matter."""
+        if self._starved is not None:
+            return self.steps_left < self._reserve // 2
+        return self.steps_left < max(self._reserve, self._steps_at_start - _AMPLE_STEPS)
 
     def depend(self, user: FunctionId, used: FunctionId) -> None:
         self.dependencies.setdefault(user, {})[used] = None
@@ -96,8 +108,11 @@ class Summaries:
             self._lowest[-1] = min(self._lowest[-1], relied_on)
             return self._estimates.setdefault(run, Summary())
         if len(self._stack) >= _MAX_DEPTH:
-            self.limit(function, f"it lies more than {_MAX_DEPTH} calls deep")
+            if self._starved is None or function.path in self.checked_paths:
+                self.limit(function, f"it lies more than {_MAX_DEPTH} calls deep")
             return Summary(complete=False)
+        if not self._stack:
+            self._steps_at_start = self.steps_left
         if context.mode == "surface" and self._starved is None:
             return self._look_up(run)
         return self._settle(run)
