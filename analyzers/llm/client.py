@@ -123,7 +123,8 @@ class ModelClient:
     def _recount(self, prompt: Prompt, breaker: Breaker, padding: str) -> int:
         """The server's count for a longer prompt, or 0."""
         limits = replace(self.limits(), output=_RECOUNT_OUTPUT)
-        request = self._request(Prompt(prompt.system, prompt.user + padding), limits, self._refused)
+        longer = replace(prompt, user=prompt.user + padding)
+        request = self._request(longer, limits, self._refused)
         try:
             transcript = self._connect().stream(
                 request, self.limits().output, breaker.check_cancelled

@@ -118,3 +118,13 @@ def test_an_ollama_that_truncates_though_told_not_to_is_noticed():
         pytest.raises(Overflow),
     ):
         ModelClient(server.settings("ollama")).complete(LONG)
+
+
+def test_a_server_that_counts_the_schema_too_raises_no_alarm():
+    def answer(call):
+        schema_tokens = 96 if "response_format" in call.body else 0
+        return Say("[]", input_tokens=call.tokens + schema_tokens)
+
+    with ModelServer(answer) as server:
+        prompt = Prompt("", LONG.user[: 4 * 4000], {"type": "object"})
+        assert ModelClient(server.settings()).complete(prompt).input_tokens == 4096
