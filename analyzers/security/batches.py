@@ -4,6 +4,7 @@ Run as a module, it is such a process. It reads through its parent, so any snaps
 """
 
 import contextlib
+import gc
 import os
 import pickle
 import subprocess
@@ -204,6 +205,7 @@ class _ParentSnapshot:
 
 
 def _serve() -> None:
+    gc.set_threshold(200_000)  # As in the command itself.
     channel = _Channel(sys.stdin.buffer, sys.stdout.buffer)
     with contextlib.suppress(EOFError, BrokenPipeError):
         entries, specs, folder, limits = channel.receive()

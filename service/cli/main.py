@@ -1,5 +1,6 @@
 """The commands and their flags. Each imports its work when it runs, so that start-up is quick."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -257,6 +258,8 @@ def _tell(kind: str, message: str) -> None:
 
 
 def main() -> None:
+    # Imports and analyses make many objects and few cycles, so frequent collections only cost.
+    gc.set_threshold(200_000)
     try:
         app(prog_name="revmend")
     except (BadInput, Unavailable) as error:
