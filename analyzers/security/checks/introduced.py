@@ -102,7 +102,7 @@ class Comparison:
 
     def _counterpart(self, function: FunctionId) -> FunctionId | None:
         path = self.old_path(function.path)
-        return _namesake(self._head.program, function, self._base.program, path) if path else None
+        return namesake(self._head.program, function, self._base.program, path) if path else None
 
     def _old_flows(self) -> list[Traits]:
         head, base = self._head, self._base
@@ -123,14 +123,14 @@ class Comparison:
         for flow in base.found():
             if hidden.isdisjoint(hop.function.path for hop in flow.trace):
                 path = self._new_paths.get(flow.root.path, flow.root.path)
-                now = _namesake(base.program, flow.root, head.program, path)
+                now = namesake(base.program, flow.root, head.program, path)
                 # An old flow that is still there must not pass for one that was moved.
                 head.explore([now] if now else [], lambda *_: False)
                 old.append(traits_of(base.program, flow, self._new_paths, is_gone=now is None))
         return old
 
 
-def _namesake(
+def namesake(
     program: Program, function: FunctionId, other: Program, path: str
 ) -> FunctionId | None:
     """The function of the same name in another version of the file. Namesakes pair in order."""

@@ -8,6 +8,7 @@ from analyzers.report import Evidence, Finding
 from analyzers.security.checks.check import Check, Outcome, Tree, Versions
 from analyzers.security.checks.edits import affected, edits_of, lines_of
 from analyzers.security.checks.identity import fingerprint, normalised
+from analyzers.security.checks.introduced import namesake
 from analyzers.security.checks.site import Site
 from analyzers.security.checks.wording import finding_for
 from analyzers.security.engine.program import Program
@@ -76,10 +77,7 @@ def _old_path(change: Change, path: str) -> str | None:
 
 def _counterpart(versions: Versions, function: FunctionId) -> FunctionId | None:
     head, path = versions.head.program, _old_path(versions.change, function.path)
-    name = head.function(function).name
-    turn = head.named(function.path, name).index(function)
-    namesakes = versions.base.program.named(path, name) if path else []
-    return namesakes[turn] if turn < len(namesakes) else None
+    return namesake(head, function, versions.base.program, path) if path else None
 
 
 def _introduced(
