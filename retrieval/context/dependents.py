@@ -62,13 +62,13 @@ class Dependents:
         found = (
             Candidate(
                 method.path,
-                f"{method.definition.qualified} overrides or implements {function.qualified}",
+                f"{method.definition.qualified} {relation} {function.qualified}",
                 definition_forms(self._index, method),
             )
             for function in self._functions
             if function.owner and function.kind != "constructor"
             if self._has_new_signature(function)
-            for method in self._overriding(Target(self._focus.path, function))
+            for method, relation in self._overriding(Target(self._focus.path, function))
         )
         return list(islice(found, _MOST_IMPLEMENTATIONS))
 
@@ -112,15 +112,29 @@ class Dependents:
             for callee in callees
         )
 
-    def _overriding(self, base: Target) -> Iterator[Target]:
+    def _overriding(self, base: Target) -> Iterator[tuple[Target, str]]:
         paths = nearest_first(self._index.mentioning(base.definition.name, base.path), base.path)
         for path in paths[:_MOST_FILES_SEARCHED]:
             facts = self._index.facts(path)
-            for definition in facts.definitions if facts else ():
-                if definition.name == base.definition.name:
-                    method = Target(path, definition)
-                    if base in self._index.overridden(method):
-                        yield method
+            definitions = facts.definitions if facts else ()
+            for definition in definitions:
+                if definition.name != base.definition.name:
+                    continue
+                method = Target(path, definition)
+                overridden = self._index.overridden(method)
+                if base in overridden:
+                    yield method, "overrides or implements"
+                elif not overridden and definition.parent is not None:
+                    owner = Target(path, definitions[definition.parent])
+                    if self._only_inherits(owner, base):
+                        yield method, "has other parameters than the inherited"
+
+    def _only_inherits(self, owner: Target, base: Target) -> bool:
+        """Where methods can be overloaded, one that kept the old parameters overrides nothing."""
+        if owner.definition.qualified == base.definition.owner and owner.path == base.path:
+            return False
+        members = self._index.member(owner, base.definition.name)
+        return base in members and not any(base in self._index.overridden(m) for m in members)
 
     def _has_new_signature(self, function: Definition) -> bool:
         return bool(self._focus.places_in(signature(function)))

@@ -1,9 +1,10 @@
-"""The definitions of a changed file whose old form is no longer there. No other file is parsed."""
+"""The definitions and exports of a changed file whose old form is no longer there."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from analyzers.security.contracts.exports import withdrawn_from
 from retrieval.change.change import FileChange
 from retrieval.index.index import Index
 from retrieval.index.targets import Target
@@ -22,6 +23,13 @@ class Altered(NamedTuple):
 
 
 def altered_in(file: FileChange, head: Index, base: Index) -> Iterator[Altered]:
+    yield from altered_definitions(file, head, base)
+    if file.old_path == file.path and not file.deleted:
+        for export in withdrawn_from(file, head, base):
+            yield Altered(file, Target(file.path, export), (), has_moved=False)
+
+
+def altered_definitions(file: FileChange, head: Index, base: Index) -> Iterator[Altered]:
     old_path = file.old_path
     before = base.facts(old_path) if old_path else None
     after = None if file.deleted else head.facts(file.path)

@@ -4,7 +4,7 @@ import re
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -22,6 +22,10 @@ class Convention(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Names of a first parameter that no argument stands for."""
     keywords_may_be_a_map: bool = False
     drops_extra_arguments: bool = False
+    exports: Literal["", "listed", "all"] = ""
+    """Which of a file's top-level names, imported ones included, others can import from it."""
+    overrides_must_match: bool = False
+    """A method with another count of parameters is an overload, and implements nothing."""
     confidence: float = 0.85
     """That a call which does not fit is a mistake."""
 
@@ -29,6 +33,7 @@ class Convention(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Knowledge(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     catch_alls: tuple[str, ...]
     inherited: tuple[str, ...]
+    override_marks: tuple[str, ...]
     language: dict[str, Convention]
 
 

@@ -5,10 +5,14 @@ Only what the index resolves counts, never a guess, and any doubt means silence.
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
-from analyzers.security.contracts.altered import Altered
+from analyzers.security.contracts.altered import Altered, altered_definitions
 from analyzers.security.contracts.calls import arguments_of, convention_of, knowledge, misfit
+from analyzers.security.contracts.exports import EXPORT
+from analyzers.security.contracts.implementers import is_left_behind, overriders
+from analyzers.security.contracts.importers import Importers
 from retrieval.change.change import Change, FileChange
 from retrieval.index.index import Index
 from retrieval.index.targets import CallSite, Target
@@ -41,6 +45,50 @@ class Uses:
         self._roots: dict[str, Node | None] = {}
 
     def broken(self, altered: Altered) -> list[Use]:
+        if altered.old.definition.kind == EXPORT:
+            uses = self._of_export(altered)
+        else:
+            uses = [*self._of_definition(altered), *self._implementations(altered)]
+        return sorted({(use.path, use.line): use for use in uses}.values())
+
+    @cached_property
+    def _importers(self) -> Importers:
+        return Importers(self._head)
+
+    def _of_export(self, altered: Altered) -> list[Use]:
+        path, name = altered.file.path, altered.old.definition.name
+        problem = f"still expects it among the exports of {path}"
+        uses = [Use(user, line, problem) for user, line in self._importers.of(path, name)]
+        return [] if uses and self._went_with_its_definition(altered) else uses
+
+    def _went_with_its_definition(self, export: Altered) -> bool:
+        """Then the definition's removal is what gets reported."""
+        path, old = export.old.path, export.old.definition
+        facts = self._base.facts(path)
+        values = [each.value for each in (facts.exports if facts else ()) if each.name == old.name]
+        value = values[-1] if values else (old.name,)
+        return any(
+            each.old == target and not each.namesakes and self._of_definition(each)
+            for target in self._base.resolve(path, value).targets
+            if (file := self._by_old_path.get(target.path))
+            for each in altered_definitions(file, self._head, self._base)
+        )
+
+    def _implementations(self, altered: Altered) -> Iterator[Use]:
+        facts = self._base.facts(altered.old.path)
+        if not facts or not convention_of(facts.language).overrides_must_match:
+            return
+        if altered.old.definition.kind != "method" or altered.has_moved:
+            return
+        if altered.old.definition.name in knowledge().inherited:
+            return
+        for owner, method in overriders(altered, self._head, self._base):
+            is_behind = is_left_behind(self._head, altered, owner, method)
+            if is_behind and not self._has_unseen_members(owner):
+                line = method.definition.span.start_line
+                yield Use(method.path, line, "still implements its old form")
+
+    def _of_definition(self, altered: Altered) -> list[Use]:
         name = altered.old.definition.name
         may_be_gone = altered.has_moved or (not altered.namesakes and self._is_gone(altered))
         if not may_be_gone and not altered.namesakes and not self._is_inherited(altered):
@@ -54,7 +102,7 @@ class Uses:
         if altered.old.definition.kind != "variable":
             sites = [site for site in self._base.callers(altered.old) if not site.guess]
             uses += filter(None, (self._call(altered, site, may_be_gone) for site in sites))
-        return sorted({(use.path, use.line): use for use in uses}.values())
+        return uses
 
     def _is_gone(self, altered: Altered) -> bool:
         """False if the name may now come from somewhere that the index cannot see."""

@@ -33,9 +33,7 @@ PROGRAMS = {
     "java": (
         "shop/Prices.java",
         "package shop;\nclass Prices {\n  int total(int count) {\n    return 1;\n  }\n}\n",
-        {
-            "shop/Cart.java": "package shop;\nclass C { void b(Prices p) {\n  p.total(1);\n} }\n"
-        },
+        {"shop/Cart.java": "package shop;\nclass C { void b(Prices p) {\n  p.total(1);\n} }\n"},
         "count, int tax",
     ),
     "csharp": (
@@ -187,3 +185,130 @@ def test_an_untouched_call_in_a_changed_file_counts(store):
     edits = {"library.py": LIBRARY.replace("self, row", "self"), "user.py": "# Uses.\n" + USER}
     (finding,) = broken(store, PYTHON, edits)
     assert [step.start_line for step in finding.evidence] == [5]
+
+
+FUNCTIONS = "function a() {}\nfunction b() {}\n"
+COMMON = FUNCTIONS + "module.exports = { a, b };\n"
+REQUIRES = "const { b } = require('./m');\n"
+IMPORTS = "import { b } from './m';\n"
+
+
+@pytest.mark.parametrize("extension", ["js", "ts", "tsx"])
+@pytest.mark.parametrize(
+    ("module", "old", "new", "user"),
+    [
+        ("export function b() {}\n", "export ", "", IMPORTS + "b();\n"),
+        ("export function b() {}\n", "export function b() {}", "", IMPORTS),
+        ("export const b = 1;\n", "export ", "", "export { b } from './m';\n"),
+        ("export function b() {}\n", "export ", "", "import * as m from './m'; m.b();\n"),
+        ("export default function main() {}\n", "default ", "", "import go from './m';\n"),
+        (COMMON, "a, b", "a", REQUIRES),
+        (COMMON, "a, b", "a", "const m = require('./m'); m.b();\n"),
+        (FUNCTIONS + "exports.a = a;\nexports.b = b;\n", "exports.b = b;", "", REQUIRES),
+        (FUNCTIONS + "export { b };\n", "{ b }", "{ b as y }", IMPORTS),
+        ("export { a, b } from './all';\n", "a, b", "a", IMPORTS),
+        ("export * from './all';\n", "*", "{ a }", IMPORTS),
+        ("export function b() {}\n", "export ", "", "import { b } from './barrel';\n"),
+    ],
+)
+def test_a_withdrawn_export_breaks_its_importer(store, extension, module, old, new, user):
+    files = {"m": module, "u": user, "all": FUNCTIONS + "export { a, b };\n"}
+    files["barrel"] = "export * from './m';\n"
+    before = {f"{name}.{extension}": text for name, text in files.items()}
+    (finding,) = broken(store, before, {f"m.{extension}": module.replace(old, new)})
+    assert (finding.path, finding.placement) == (f"m.{extension}", "inline")
+    assert [(step.path, step.start_line) for step in finding.evidence] == [(f"u.{extension}", 1)]
+
+
+@pytest.mark.parametrize(
+    "exports",
+    [
+        "module.exports = { a, b: wrap(b) };",
+        "module.exports = { a, ...more };",
+        "module.exports = { a, async b() {} };",
+        "module.exports = { a };\nmodule.exports.b = wrap(b);",
+        "Object.assign(module.exports, { a, b });",
+        "module.exports = build();",
+        "export { a, b };",
+        "export * from 'library';",
+        "export const { b } = build();",
+    ],
+)
+def test_a_name_that_may_be_exported_in_another_way_draws_nothing(store, exports):
+    assert broken(store, {"m.js": COMMON, "u.js": REQUIRES}, {"m.js": FUNCTIONS + exports}) == []
+
+
+def test_a_namesake_from_another_module_draws_nothing(store):
+    before = {"m.js": COMMON, "lib/m.js": COMMON, "lib/u.js": REQUIRES}
+    assert broken(store, before, {"m.js": COMMON.replace("a, b", "a")}) == []
+
+
+PACKAGE = {
+    "pk/__init__.py": "from .impl import f, g\n",
+    "pk/impl.py": "def f():\n    pass\ndef g():\n    pass\n",
+    "user.py": "from pk import f, g\ng()\n",
+}
+ONLY_F = {"pk/__init__.py": "from .impl import f\n"}
+
+
+@pytest.mark.parametrize("user", ["from pk import f, g\n", "import pk; pk.g()\n"])
+@pytest.mark.parametrize("names", ["f, g", "*"])
+def test_a_name_that_a_package_no_longer_passes_on_breaks_its_importer(store, user, names):
+    before = {**PACKAGE, "user.py": user, "pk/__init__.py": f"from .impl import {names}\n"}
+    (finding,) = broken(store, before, ONLY_F)
+    assert (finding.path, finding.evidence[0].path) == ("pk/__init__.py", "user.py")
+
+
+def test_an_export_that_goes_with_its_definition_is_reported_once(store):
+    (finding,) = broken(store, PACKAGE, {**ONLY_F, "pk/impl.py": "def f():\n    pass\n"})
+    assert finding.path == "pk/impl.py"
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {"pk/__init__.py": "from .impl import *\n"},
+        {"pk/__init__.py": "from .impl import f\ndef __getattr__(name):\n    return f\n"},
+        {"pk/__init__.py": "from .impl import f\nwith f() as g:\n    pass\n"},
+        {**ONLY_F, "pk/g.py": "X = 1\n"},
+        {**ONLY_F, "user.py": "from pk.impl import g\n"},
+        {**ONLY_F, "user.py": "try:\n    from pk import g\nexcept ImportError:\n    pass\n"},
+    ],
+)
+def test_an_import_from_a_package_that_still_works_draws_nothing(store, edits):
+    assert broken(store, PACKAGE, edits) == []
+
+
+INTERFACE = "interface I {\n  void run(int a);\n}\n"
+WIDER = INTERFACE.replace("int a", "int a, int b")
+RUN = "  public void run(int a) {}\n"
+
+
+@pytest.mark.parametrize(
+    ("extension", "user", "new"),
+    [
+        ("java", "class U implements I {\n" + RUN, WIDER),
+        ("java", "class U implements I {\n@Override" + RUN, WIDER),
+        ("java", "class U implements I {\n@Override" + RUN, INTERFACE.replace("run", "go")),
+        ("cs", "class U : I {\n" + RUN, WIDER),
+    ],
+)
+def test_an_implementation_that_was_left_behind_is_the_evidence(store, extension, user, new):
+    before = {f"I.{extension}": INTERFACE, f"U.{extension}": user + "}\n"}
+    (finding,) = broken(store, before, {f"I.{extension}": new})
+    assert [(step.path, step.start_line) for step in finding.evidence] == [(f"U.{extension}", 2)]
+
+
+@pytest.mark.parametrize(
+    ("user", "new"),
+    [
+        ("class U {\n", WIDER),
+        ("abstract class U implements I {\n", WIDER),
+        ("class U extends Library implements I {\n", WIDER),
+        ("class U implements I {\n  public void run(int a, int b) {}\n", WIDER),
+        ("class U implements I {\n", "interface I {\n  default void run(int a, int b) {}\n}\n"),
+        ("class U implements I {\n", "interface I {\n}\n"),
+    ],
+)
+def test_a_class_that_may_still_compile_draws_nothing(store, user, new):
+    assert broken(store, {"I.java": INTERFACE, "U.java": user + RUN + "}\n"}, {"I.java": new}) == []

@@ -169,3 +169,15 @@ def test_a_new_include_does_not_bring_in_the_others(shown):
     source = '#include "first.h"\n' + "\n" * 40 + "int run(void) { return 0; }\n"
     lines = shown({"a.c": source}, {"a.c": source + '#include "second.h"\nint h = 1;\n'})
     assert ("a.c", '#include "first.h"') not in lines
+
+
+def test_an_implementation_that_kept_the_old_parameters_is_shown(shown):
+    interface = "interface I {\n  void run(int a);\n}\n"
+    before = {
+        "I.java": interface,
+        "U.java": "class U implements I {\n  public void run(int a) {}\n}\n",
+        "V.java": "class V {\n  public void run(int a) {}\n}\n",
+    }
+    lines = shown(before, {"I.java": interface.replace("int a", "int a, int b")})
+    assert "I.run" in lines["U.java", "public void run(int a) {}"]
+    assert "V.java" not in {path for path, _ in lines}
