@@ -53,6 +53,7 @@ class Files:
         self._languages: dict[str, Language | None] = {}
         self._loaded: set[str] = set()
         self._unparsed: set[str] = set()
+        self._last_table: tuple[str | None, Table | None] = (None, None)
         self._families: dict[str, tuple[int, dict[str, list[str]]]] = {}
         self._sources: Recent[str, SourceText] = Recent(_REMEMBERED_SOURCE_BYTES)
         self._forms: Recent[str, FileForm] = Recent(_REMEMBERED_FORM_BYTES)
@@ -87,6 +88,12 @@ class Files:
         return content.decode() if isinstance(content, bytes) else ""
 
     def table(self, path: str) -> Table | None:
+        # Resolving one name asks for the same file many times in a row.
+        if self._last_table[0] != path:
+            self._last_table = (path, self._find_table(path))
+        return self._last_table[1]
+
+    def _find_table(self, path: str) -> Table | None:
         language = self.language(path)
         if language is None or path in self._unparsed:
             return None

@@ -14,6 +14,7 @@ PROSE = "prose.txt"
 
 _SHORTEST_KNOWN = 6
 _SHORTEST_KNOWN_WORD = 12
+_LONGEST_REMEMBERED = 1000
 _SHORTEST_STUMP = 4
 _ELLIPSIS = re.compile(r"\.\.\.|…")
 _NAMES = frozenset({"path", "fingerprint", "rule", "commit", "base", "head", "model", "patch"})
@@ -29,10 +30,16 @@ class Masker:
 
     def __init__(self) -> None:
         self._known: frozenset[str] = frozenset()
+        self._plain: set[tuple[str, str | None]] = set()
+        """Short texts that hold no secret. A report repeats many, such as a rule's title."""
 
     def learn(self, text: str, path: str | None = None) -> list[tuple[int, int]]:
         """Gives the spans of the secrets in the text."""
+        if (text, path) in self._plain:
+            return []
         spans = [span for secret in find_secrets(text, path) for span in secret.spans]
+        if not spans and len(text) <= _LONGEST_REMEMBERED:
+            self._plain.add((text, path))
         values = {text[start:end] for start, end in spans}
         if new := set(filter(_is_distinctive, values)) - self._known:
             self._known |= new
