@@ -91,7 +91,7 @@ def _what_happened(head: Tree, altered: Altered) -> tuple[str, Side, int]:
         is_alike = (new.kind, new.owner, new.parameters) == (old.kind, old.owner, old.parameters)
         if is_alike and new.span.start_line in edits[0].new and len(edits[0].new) <= len(lines):
             return f"was renamed to `{new.name}`", "right", new.span.start_line
-    return "was removed", "left", line
+    return "is no longer exported" if old.kind == "export" else "was removed", "left", line
 
 
 def _signature(definition: Definition) -> range:
