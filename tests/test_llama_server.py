@@ -74,7 +74,8 @@ def run(url, repository, tmp_path):
         base = repository.commit({"README.md": "A shop.\n"})
         head = repository.commit(files)
         calls = []
-        schema = bounded(json.loads((ROOT / "analyzers/review/prompts/answer.json").read_text()))
+        prompts = ROOT / "analyzers/review/prompts"
+        schema = bounded(json.loads((prompts / "review/answer.json").read_text()))
         answer_format = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
         extra = {"temperature": 0, "response_format": answer_format}
         chosen = ModelSettings(name="local", url=url, concurrency=1, extra_body=extra, **settings)
