@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from analyzers.render.counts import counted
 from analyzers.security.checks.anchoring import Anchor
 from analyzers.security.checks.check import Check, Outcome, Tree, Versions
 from analyzers.security.checks.findings import builder_of, finding_of, flow_of
@@ -27,6 +28,12 @@ def _review(versions: Versions, files: Sequence[FileChange]) -> Outcome:
     new_flows = comparison.new_flows()
     paths = [file.path for file in files]
     notes = _notes(search, paths)
+    if comparison.undecided:
+        notes.append(
+            f"Left out {counted(comparison.undecided, 'flow')} through unchanged functions only: "
+            "the base's analysis budget was spent before it could tell whether they are new. "
+            "`revmend scan` reports old and new alike."
+        )
     if new_flows:
         limits = limits_of(search, paths)
         notes += [

@@ -10,6 +10,7 @@ from analyzers.security.checks.edits import affected, edits_of
 from analyzers.security.engine.gains import Effects
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.search import Found, Search, matters_to_callers
+from analyzers.security.engine.summaries import SPENT
 from analyzers.security.engine.summary import Summary
 from analyzers.security.engine.values import FunctionId
 from retrieval.change.change import Change, FileChange
@@ -30,6 +31,8 @@ class Comparison:
         self._head = head
         self._base = base
         self._altered: set[FunctionId] = set()
+        self.undecided = 0
+        """How many flows were left out, as nothing shows that they are new."""
         self._new_paths = {file.old_path: file.path for file in change.files if file.old_path}
 
     def new_flows(self) -> list[tuple[Found, Anchor]]:
@@ -42,7 +45,15 @@ class Comparison:
         # Of two equal flows, the one that the change touches less is the old one.
         flows = sorted(self._head.found(), key=anchors.changed_hops)
         new = introduced([traits_of(self._head.program, flow, {}) for flow in flows], old)
+        if any(limit.endswith(SPENT) for limit in self._base.summaries.limits.values()):
+            new = self._through_edited_code(new, set(seeds))
         return [(flow, anchor) for flow in new if (anchor := anchors.of(flow))]
+
+    def _through_edited_code(self, flows: list[Found], edited: set[FunctionId]) -> list[Found]:
+        """A flow that an unfinished analysis of the base lacks is, for all that, mostly old."""
+        kept = [flow for flow in flows if any(hop.function in edited for hop in flow.trace)]
+        self.undecided = len(flows) - len(kept)
+        return kept
 
     def old_path(self, path: str) -> str | None:
         """The name that a file of the head had in the base, unless it counts as new."""

@@ -1,8 +1,12 @@
 """Code that is too much for the analysis ends in a stated limit, and hides nothing else."""
 
 from analyzers.security.analysis import find_flows
+from analyzers.security.checks.introduced import Comparison
+from analyzers.security.engine import search
 from analyzers.security.engine.program import Program
-from analyzers.security.engine.search import Search
+from analyzers.security.engine.search import Search, searches_of_a_change
+from retrieval.change.change import Change
+from retrieval.change.compare import compare
 
 START = 'import sqlite3\nfrom flask import request\ndb = sqlite3.connect("a")\n'
 
@@ -70,3 +74,18 @@ def test_one_tangle_does_not_use_up_the_budget_of_the_functions_after_it(index_o
     search.explore(search.program.functions("a.py"), lambda *_: False)
     assert "budget is spent" in search.summaries.limits["a.py"]
     assert len(search.found()) == 1
+
+
+def test_an_old_flaw_is_not_called_new_because_the_base_was_not_finished(index_of, monkeypatch):
+    monkeypatch.setattr(search, "_STEPS_PER_SEED", 0)
+    old = (
+        f"{START}def old():\n    db.execute('a' + request.args['a'])\n\n\ndef view():\n    old()\n"
+    )
+    base = index_of({"a.py": old})
+    head = index_of({"a.py": f"{old}    db.execute('b' + request.args['b'])\n"})
+    change = Change(base.snapshot, head.snapshot, compare(base.snapshot, head.snapshot))
+    new_search, old_search = searches_of_a_change(Program(head, ()), Program(base, ()))
+    old_search.summaries.twin, old_search.summaries.steps_left = None, 0
+    comparison = Comparison(change, change.files, new_search, old_search)
+    assert [anchor.start_line for _, anchor in comparison.new_flows()] == [10]
+    assert comparison.undecided == 1
