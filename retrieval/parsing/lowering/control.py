@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from retrieval.parsing.lowering.builder import Label
 from retrieval.parsing.lowering.jumps import region, take_names
-from retrieval.parsing.lowering.nodes import first_child
+from retrieval.parsing.lowering.nodes import field, first_child
 from retrieval.parsing.lowering.scopes import JumpTarget
 from retrieval.parsing.lowering.walker import Action, Test, Walker
 
@@ -209,6 +209,14 @@ def dispatch(walker: Walker, node: Node, tests: Sequence[Test | None]) -> Iterat
     with region(walker, JumpTarget(names, after)):
         yield starts
     code.enter(node, after)
+
+
+def arms_of(node: Node) -> Iterator[tuple[Node | None, Node]]:
+    """For `if_chain`, the arms of an `if` that has a `condition` and a `consequence`."""
+    for link, otherwise in else_if_chain(node):
+        yield field(link, "condition"), field(link, "consequence")
+        if otherwise:
+            yield None, otherwise
 
 
 def else_if_chain(node: Node) -> Iterator[tuple[Node, Node | None]]:

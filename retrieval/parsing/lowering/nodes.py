@@ -64,3 +64,10 @@ def operands_of(node: Node, *operators: str) -> list[Node]:
 
 def _is_code(node: Node) -> bool:
     return node.is_named and not node.is_extra
+
+
+def span_after(node: Node, leading_type: str) -> Span:
+    """The node's span without the children of this type that lead it."""
+    first = next((each for each in node.children if each.type != leading_type), node)
+    whole = span_of(node)
+    return Span(first.start_byte, whole.end, first.start_point[0] + 1, whole.end_line)

@@ -256,7 +256,11 @@ class Walker:
             try:
                 yield Reference(function.position)
             finally:
-                self._close(span_of(node))
+                self._close(self.function_span(node))
+
+    def function_span(self, node: Node) -> Span:
+        """Must equal the span of the function's definition in the file's facts."""
+        return span_of(node)
 
     def _close(self, span: Span) -> None:
         function, outer = self.function, self.function.outer

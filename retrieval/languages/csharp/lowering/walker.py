@@ -1,12 +1,9 @@
 """C#'s names: locals, the members that need no receiver, and types as the form spells them."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from msgspec.structs import replace
 from tree_sitter import Node
 
 from retrieval.languages.csharp.lowering.nodes import (
@@ -14,10 +11,12 @@ from retrieval.languages.csharp.lowering.nodes import (
     is_directive,
 )
 from retrieval.languages.csharp.syntax import NULL_CONDITIONAL, TYPES_ONLY
-from retrieval.parsing.form import GLOBALS, Field, FunctionReference, OperatorName
+from retrieval.parsing.form import GLOBALS, Field, OperatorName
 from retrieval.parsing.lowering.builder import Member, Place
+from retrieval.parsing.lowering.nodes import span_after
 from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.walker import Walker
+from retrieval.parsing.span import Span
 
 THIS = "this"
 
@@ -50,15 +49,8 @@ class CSharpWalker(Walker):
         self.caught: list[str] = []
         self.switches: list[int] = []
 
-    @contextmanager
-    def new_function(self, node: Node, name: str) -> Iterator[FunctionReference]:
-        """Its span starts after its attributes, as its definition's does."""
-        with super().new_function(node, name) as reference:
-            yield reference
-        first = next((each for each in node.children if each.type != "attribute_list"), node)
-        written = self._functions[reference.position]
-        span = replace(written.span, start=first.start_byte, start_line=first.start_point[0] + 1)
-        self._functions[reference.position] = replace(written, span=span)
+    def function_span(self, node: Node) -> Span:
+        return span_after(node, "attribute_list")
 
     def text(self, node: Node) -> str:
         return super().text(node).replace(NULL_CONDITIONAL.decode(), "?")

@@ -65,13 +65,7 @@ def _assert(walker: JavaWalker, node: Node) -> None:
 
 @rules.statement("if_statement")
 def _if(walker: JavaWalker, node: Node) -> None:
-    def arms() -> Iterator[tuple[Test | None, Action]]:
-        for link, otherwise in control.else_if_chain(node):
-            yield field(link, "condition"), field(link, "consequence")
-            if otherwise:
-                yield None, otherwise
-
-    control.if_chain(walker, node, arms())
+    control.if_chain(walker, node, control.arms_of(node))
 
 
 @rules.statement("while_statement", "do_statement", "for_statement")

@@ -1,6 +1,6 @@
 """JavaScript's statements, and the hoisting of what a block declares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
@@ -16,7 +16,6 @@ from retrieval.parsing.lowering.nodes import (
     first_child,
 )
 from retrieval.parsing.lowering.rules import Rules
-from retrieval.parsing.lowering.walker import Action, Test
 
 rules = Rules[ScriptWalker]()
 rules.sequences |= {"program", "statement_block", "expression_statement"}
@@ -110,13 +109,7 @@ def _export(walker: ScriptWalker, node: Node) -> None:
 
 @rules.statement("if_statement")
 def _if(walker: ScriptWalker, node: Node) -> None:
-    def arms() -> Iterator[tuple[Test | None, Action]]:
-        for arm, otherwise in control.else_if_chain(node):
-            yield field(arm, "condition"), field(arm, "consequence")
-            if otherwise:
-                yield None, otherwise
-
-    control.if_chain(walker, node, list(arms()))
+    control.if_chain(walker, node, list(control.arms_of(node)))
 
 
 @rules.statement("while_statement", "do_statement")

@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from msgspec.structs import replace
 from tree_sitter import Node
 
-from retrieval.parsing.form import GLOBALS, Field, FunctionReference
+from retrieval.parsing.form import GLOBALS, Field
 from retrieval.parsing.lowering.builder import Member, Place
-from retrieval.parsing.lowering.nodes import children
+from retrieval.parsing.lowering.nodes import children, span_after
 from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.walker import Walker
+from retrieval.parsing.span import Span
 
 THIS = "$this"
 NAMES = ("name", "qualified_name", "relative_name")
@@ -74,15 +74,8 @@ class PhpWalker(Walker):
         finally:
             self.body = outer
 
-    @contextmanager
-    def new_function(self, node: Node, name: str) -> Iterator[FunctionReference]:
-        """Its span starts after its attributes, as its definition's does."""
-        with super().new_function(node, name) as reference:
-            yield reference
-        first = next((each for each in node.children if each.type != "attribute_list"), node)
-        written = self._functions[reference.position]
-        span = replace(written.span, start=first.start_byte, start_line=first.start_point[0] + 1)
-        self._functions[reference.position] = replace(written, span=span)
+    def function_span(self, node: Node) -> Span:
+        return span_after(node, "attribute_list")
 
     def dotted(self, node: Node) -> str:
         """A class or function as it is named here, with `self` and `parent` written out."""

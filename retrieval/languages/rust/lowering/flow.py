@@ -118,13 +118,7 @@ def _first_arm(walker: RustWalker, node: Node, arms: Iterable[tuple[Test | None,
 
 @rules.value("if_expression")
 def _if(walker: RustWalker, node: Node) -> str:
-    def arms() -> Iterator[tuple[Test | None, Node]]:
-        for link, otherwise in control.else_if_chain(node):
-            yield field(link, "condition"), field(link, "consequence")
-            if otherwise:
-                yield None, otherwise
-
-    return _first_arm(walker, node, arms())
+    return _first_arm(walker, node, control.arms_of(node))
 
 
 @rules.value("match_expression")
