@@ -198,11 +198,6 @@ class Installation:
         return "Check the address, and that the App is still installed on the repository."
 
 
-def check_private_key(pem: str) -> None:
-    """Raises `BadInput` unless an App could sign with this key."""
-    _load_key(pem)
-
-
 def _load_key(pem: str) -> "RSAPrivateKey":
     from cryptography.exceptions import UnsupportedAlgorithm
     from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey

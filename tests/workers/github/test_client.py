@@ -9,7 +9,7 @@ from tests.support.github.accounts import INSTALLATION_ID, app_private_key, new_
 from tests.support.github.server import LoopbackGitHub
 from workers.github.address import PullAddress
 from workers.github.client import GitHub
-from workers.github.credentials import check_private_key
+from workers.github.credentials import App
 from workers.github.errors import RateLimited
 from workers.github.settings import GitHubSettings
 
@@ -93,7 +93,7 @@ def test_a_key_works_however_it_was_pasted(github, hosted, line_end):
 @pytest.mark.parametrize("cut", [slice(0, 0), slice(0, 900), slice(40, None)])
 def test_a_broken_key_is_named_but_not_shown(cut):
     with pytest.raises(BadInput, match="REVMEND_GITHUB_PRIVATE_KEY") as raised:
-        check_private_key(app_private_key()[cut])
+        App(None, "1", app_private_key()[cut])
     assert app_private_key()[50:70] not in str(raised.value)
 
 
