@@ -33,7 +33,8 @@ from scoring.repair.offers import Flaw, Offer, offer_of_bare_model, offer_of_rev
 from scoring.repair.rates import Stage, Trial, rates_by_group, rates_of, stage_of, table
 from scoring.repair.real_flaws import RealRepair, repair_real_flaw
 from scoring.repair.turns import ports_in_turn
-from service.cli.bench.host import repositories_at, tell
+from service.cli.bench.cloning import repositories_at
+from service.cli.telling import tell
 from service.settings import Settings, load_settings
 
 Item = TypeVar("Item")

@@ -7,12 +7,10 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field, replace
-from urllib.parse import parse_qs, urlsplit
+from dataclasses import dataclass, field
 
 import structlog
 
-from analyzers.llm.address import credentials_of
 from retrieval.errors import BadInput, Unavailable
 from service.access.vault import Vault, WrongKey
 from service.api.app import create_app
@@ -20,15 +18,15 @@ from service.api.backend import Backend
 from service.api.server import listen, serving, url_of
 from service.api.token import stored_token, token_file
 from service.logs import configure_logs
-from service.settings import SECRETS, Settings
+from service.settings import Settings
+from service.wiring import job_settings, open_vault, secrets_of, with_registered_app
 from storage import schema
 from storage.database import Database
-from workers.github.address import web_url
 from workers.github.client import GitHub
 from workers.jobs.broker import Broker
 from workers.jobs.resources import open_resources
 from workers.jobs.runner import Runner, runner_name
-from workers.jobs.settings import JobSettings, Timing
+from workers.jobs.settings import JobSettings
 
 log = structlog.get_logger()
 
@@ -57,13 +55,14 @@ def work(settings: Settings) -> None:
             "A worker needs REVMEND_BROKER_URL, such as redis://localhost:6379/0. Without a broker,"
             " `revmend serve` runs the jobs itself."
         )
-    secrets = _secrets(settings)
-    jobs = _job_settings(settings, secrets)
+    secrets = secrets_of(settings)
+    settings.make_data_dir()
+    jobs = job_settings(settings, secrets)
     configure_logs(secrets)
     broker = Broker(settings.broker_url)
     with until_signalled() as stack:
         database = stack.enter_context(schema.current_database(settings.database_url))
-        jobs = _with_registered_app(jobs, _vault(settings, database, secrets))
+        jobs = with_registered_app(jobs, open_vault(settings, database, secrets))
         broker.check()
         # An API on this machine must answer GitHub at once. Only later threads inherit it.
         os.nice(settings.worker_nice)
@@ -92,8 +91,9 @@ def running_service(
 
 @contextmanager
 def _service(settings: Settings, host: str, port: int, log_level: int) -> Iterator[RunningService]:
-    secrets = _secrets(settings)
-    jobs = _job_settings(settings, secrets)
+    secrets = secrets_of(settings)
+    settings.make_data_dir()
+    jobs = job_settings(settings, secrets)
     token = settings.api_token or stored_token(settings.data_dir)
     secrets.append(token)
     configure_logs(secrets, log_level)
@@ -103,8 +103,8 @@ def _service(settings: Settings, host: str, port: int, log_level: int) -> Iterat
         broker = stack.enter_context(Broker(settings.broker_url)) if settings.broker_url else None
         if broker:
             _warn_if_down(broker)
-        vault = _vault(settings, database, secrets)
-        jobs = _with_registered_app(jobs, vault)
+        vault = open_vault(settings, database, secrets)
+        jobs = with_registered_app(jobs, vault)
         _check_app(jobs, vault)
         backend = Backend(
             database=database,
@@ -117,20 +117,6 @@ def _service(settings: Settings, host: str, port: int, log_level: int) -> Iterat
         stack.enter_context(serving(create_app(backend), listener))
         stack.callback(backend.closing.set)
         yield RunningService(url_of(listener), token)
-
-
-def _vault(settings: Settings, database: Database, secrets: list[str]) -> Vault:
-    return Vault(
-        database=database,
-        github_url=web_url(settings.github_settings()),
-        data_dir=settings.data_dir,
-        keys=settings.encryption_keys,
-        masked=secrets,
-    )
-
-
-def _with_registered_app(jobs: JobSettings, vault: Vault) -> JobSettings:
-    return replace(jobs, github=replace(jobs.github, registered=vault.load))
 
 
 def _check_app(jobs: JobSettings, vault: Vault) -> None:
@@ -187,39 +173,3 @@ def until_signalled() -> Iterator[ExitStack]:
     except _JobsLeftRunning:
         # An orderly exit would wait for those threads.
         os._exit(0)
-
-
-def _job_settings(settings: Settings, secrets: list[str]) -> JobSettings:
-    # The folder will hold users' code.
-    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return JobSettings(
-        data_dir=settings.data_dir,
-        cache_dir=settings.cache_dir,
-        cache_bytes=settings.cache_bytes,
-        local_roots=settings.local_roots,
-        git_hosts=settings.git_hosts,
-        github=settings.github_settings(),
-        model=settings.model_settings(),
-        embedder=settings.embedder(),
-        policy=settings.policy(),
-        terms=settings.terms(),
-        public_url=settings.public_url,
-        private_paths=settings.private_paths(),
-        slots=settings.job_slots,
-        queue_limit=settings.queue_limit,
-        timing=Timing.with_lease(settings.lease_seconds),
-        secrets=secrets,
-    )
-
-
-def _secrets(settings: Settings) -> list[str]:
-    values = [getattr(settings, name) for name in SECRETS if not name.endswith("_url")]
-    secrets = [settings.github_settings().token, *(v for v in values if isinstance(v, str))]
-    secrets += credentials_of(settings.model_url, settings.model_headers.values())
-    secrets += credentials_of(settings.embedding_url) + credentials_of(settings.github_url)
-    for url in (settings.database_url, settings.broker_url or ""):
-        # The rest of such a query holds options, such as `sslmode=verify-full`.
-        query = parse_qs(urlsplit(url).query)
-        passwords = [*query.get("password", ()), *query.get("sslpassword", ())]
-        secrets += credentials_of(url.partition("?")[0], passwords)
-    return [secret for secret in secrets if secret]

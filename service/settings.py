@@ -44,6 +44,7 @@ SECRETS = (
 )
 """Each of these can also be read from the file that its `_FILE` variable names."""
 _SHORTEST_KEY = 32
+_MOST_DAYS = 36500
 
 
 def _comma_separated(value: object) -> object:
@@ -61,6 +62,17 @@ def _keys(value: object) -> object:
             f"each key needs {_SHORTEST_KEY} characters or more. `openssl rand -hex 32` makes one"
         )
     return keys
+
+
+def _days(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    days = value.strip().lower()
+    if days == "forever":
+        return None
+    if not (days.isascii() and days.isdigit() and int(days) <= _MOST_DAYS):
+        raise ValueError(f"write a number of days from 0 to {_MOST_DAYS}, or forever")
+    return days
 
 
 def _json_object(value: object) -> object:
@@ -141,6 +153,8 @@ class Settings(BaseSettings):
     worker_nice: int = Field(10, ge=0, le=19)
     queue_limit: int = Field(1000, ge=1)
     lease_seconds: float = Field(30, ge=4, le=600)
+    retention_days: Annotated[int | None, BeforeValidator(_days)] = 90
+    """None is for ever."""
     specs_dir: Folder | None = None
     policy_file: Folder | None = Field(None, validation_alias=f"{PREFIX}POLICY")
     public_url: WebAddress | None = None
@@ -217,6 +231,10 @@ class Settings(BaseSettings):
     @property
     def cache_bytes(self) -> int:
         return int(self.cache_gb * GIGABYTE)
+
+    def make_data_dir(self) -> None:
+        """Only its owner may enter, since it will hold users' code."""
+        self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def policy(self) -> Policy:
         return load_policy(self.specs_dir) if self.specs_dir else NO_POLICY

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from service.cli.starting import read_settings
+
 app = typer.Typer(
     help="Check a repository's config, or the operator's policy.",
     no_args_is_help=True,
@@ -36,9 +38,8 @@ def check(
     Exit codes: 0 no mistake; 2 a mistake, or nothing to check.
     """
     from service.cli.config_check import check_files
-    from service.settings import load_settings
 
-    check_files(path, policy, repository, load_settings())
+    check_files(path, policy, repository, read_settings())
 
 
 @app.command()

@@ -9,8 +9,9 @@ from analyzers.render.counts import counted
 from retrieval.errors import BadInput
 from scoring.export.examples import examples_of
 from scoring.export.layouts import LAYOUTS
-from service.cli.bench.host import open_database, tell
 from service.cli.output import write
+from service.cli.starting import open_database
+from service.cli.telling import tell
 from service.settings import Settings
 from storage.history import Scope, judged_findings
 from workers.jobs.request import repository_name

@@ -12,10 +12,10 @@ from analyzers.scan import scan
 from retrieval.errors import BadInput
 from retrieval.snapshots.git import GitRepository
 from retrieval.snapshots.snapshot import Snapshot, Unreadable
-from service.cli.bench.host import tell
 from service.cli.output import exit_code, write
 from service.cli.reports import load_report
 from service.cli.scan import open_files, opened_tree
+from service.cli.telling import tell
 from service.cli.writing import Rewrite, rewrite_files
 from service.settings import Settings
 

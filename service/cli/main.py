@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -16,9 +16,8 @@ from retrieval.context.settings import DEFAULT_BUDGET, Strategy
 from retrieval.errors import BadInput, Unavailable
 from service.cli import config, token
 from service.cli.bench import commands as bench
-
-if TYPE_CHECKING:
-    from service.settings import Settings
+from service.cli.starting import read_settings
+from service.cli.telling import complain
 
 EXIT_BAD_INPUT = 2
 EXIT_INTERNAL_ERROR = 70
@@ -118,7 +117,7 @@ def review(
     report = review_selection(
         Selection(target=target, base=base, head=head, staged=staged, diff=diff),
         Choices(profile=profile, strategy=strategy, fix=not no_fix),
-        _settings(),
+        read_settings(),
         sarif or (),
     )
     print_report(report, format)
@@ -151,7 +150,7 @@ def scan(
 
     report = scan_path(
         path or Path.cwd(),
-        _settings(),
+        read_settings(),
         fix=not no_fix,
         baseline=baseline,
         write_baseline=write_baseline,
@@ -184,7 +183,7 @@ def fix(
     """
     from service.cli.fix import deliver_fixes
 
-    raise typer.Exit(deliver_fixes(path, review, apply, _settings()))
+    raise typer.Exit(deliver_fixes(path, review, apply, read_settings()))
 
 
 @app.command()
@@ -207,7 +206,7 @@ def export(
     """Print the stored findings, fixes and verdicts as JSONL, to tune a model on."""
     from service.cli.export import print_export
 
-    print_export(format, repository or (), since, until, _settings())
+    print_export(format, repository or (), since, until, read_settings())
 
 
 @app.command()
@@ -223,7 +222,7 @@ def explain(
     """Say what a rule finds, why it matters and how to avoid it."""
     from service.cli.explain import print_explanation
 
-    print_explanation(rule, format, _settings())
+    print_explanation(rule, format, read_settings())
 
 
 @app.command()
@@ -237,7 +236,7 @@ def index(
     """Parse a repository ahead of its reviews. Files that are indexed already are reused."""
     from service.cli.index import print_index
 
-    print_index(repository, rev, format, _settings())
+    print_index(repository, rev, format, read_settings())
 
 
 @app.command()
@@ -256,7 +255,7 @@ def context(
     from service.cli.selection import Selection
 
     selection = Selection(target=repository, base=base, head=head)
-    print_context(selection, strategy, budget, format, _settings())
+    print_context(selection, strategy, budget, format, read_settings())
 
 
 @app.command()
@@ -265,7 +264,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,
 ) -> None:
     """Run the API, the dashboard and the webhook, and the jobs too if no broker is set."""
-    settings = _settings()
+    settings = read_settings()
     from service import processes
 
     processes.serve(settings, host, port)
@@ -274,7 +273,7 @@ def serve(
 @app.command()
 def worker() -> None:
     """Run jobs from the queue at REVMEND_BROKER_URL."""
-    settings = _settings()
+    settings = read_settings()
     from service import processes
 
     processes.work(settings)
@@ -283,7 +282,7 @@ def worker() -> None:
 @app.command()
 def migrate() -> None:
     """Bring the database's tables up to this release."""
-    settings = _settings()
+    settings = read_settings()
     from service import processes
 
     print(processes.migrate(settings))
@@ -304,26 +303,11 @@ def demo(
     from service.demo.run import run_demo, serve_demo
 
     if serve:
-        serve_demo(_settings(), host, port)
+        serve_demo(read_settings(), host, port)
         return
-    report = run_demo(_settings(), host, port)
+    report = run_demo(read_settings(), host, port)
     print_report(report, "text")
     raise typer.Exit(exit_code(report, fail_on=None))
-
-
-def _settings() -> "Settings":
-    from service.settings import load_settings, misspelled_settings
-
-    for warning in misspelled_settings():
-        _tell("warning", warning)
-    return load_settings()
-
-
-def _tell(kind: str, message: str) -> None:
-    from analyzers.render.text import harmless
-
-    for line in message.split("\n"):
-        print(f"revmend: {kind}: {harmless(line)}", file=sys.stderr)
 
 
 def main() -> None:
@@ -332,15 +316,16 @@ def main() -> None:
     try:
         app(prog_name="revmend")
     except (BadInput, Unavailable) as error:
-        _tell("error", str(error))
+        complain("error", str(error))
         sys.exit(EXIT_BAD_INPUT)
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        _tell("error", f"{place}{error.strerror or error}. Check the path, its owner and the disk.")
+        cause = f"{place}{error.strerror or error}"
+        complain("error", f"{cause}. Check the path, its owner and the disk.")
         sys.exit(EXIT_BAD_INPUT)
     except Exception:  # noqa: BLE001 - Python's own exit code, 1, would mean "a finding"
         import traceback
 
         traceback.print_exc()
-        _tell("error", "This is a bug in revmend. Please report it, with the traceback above.")
+        complain("error", "This is a bug in revmend. Please report it, with the traceback above.")
         sys.exit(EXIT_INTERNAL_ERROR)

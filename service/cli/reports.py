@@ -11,8 +11,8 @@ from analyzers.render.json import report_from_json
 from analyzers.report import Report
 from retrieval.change.decoding import decode
 from retrieval.errors import BadInput
-from service.cli.bench.host import open_database
 from service.cli.inputs import read_input
+from service.cli.starting import open_database
 from service.settings import Settings
 
 _REMEDY = "Give --review the output of `review --format json`, or of GET /reviews/{id}."

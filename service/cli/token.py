@@ -2,14 +2,11 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
-if TYPE_CHECKING:
-    from storage.database import Database
+from service.cli.starting import open_database, read_settings
 
 app = typer.Typer(
     help="Create, list and revoke API tokens.", no_args_is_help=True, rich_markup_mode=None
@@ -39,10 +36,10 @@ def create(
 ) -> None:
     """Print a new token. It is shown only this once."""
     from service.access.issuing import issue_token, read_new_token
-    from service.settings import load_settings
 
-    new = read_new_token(name, role, repository or (), expires, load_settings().github_settings())
-    with _database() as database:
+    settings = read_settings()
+    new = read_new_token(name, role, repository or (), expires, settings.github_settings())
+    with open_database(settings) as database:
         print(issue_token(database, new))
         print(f"Created {name}, with the role {role}, in {database}.", file=sys.stderr)
 
@@ -56,7 +53,7 @@ def list_all(
     """List the tokens, with the expired and the revoked ones."""
     from storage.tokens import list_tokens
 
-    with _database() as database:
+    with open_database(read_settings()) as database:
         tokens = [
             {
                 "name": token.name,
@@ -81,20 +78,9 @@ def revoke(name: Name) -> None:
     """Stop a token from working, and end its sessions."""
     from storage.tokens import revoke_token
 
-    with _database() as database:
+    with open_database(read_settings()) as database:
         revoke_token(database, name)
     print(f"Revoked {name}.")
-
-
-@contextmanager
-def _database() -> Iterator["Database"]:
-    from service.settings import load_settings
-    from storage.schema import current_database
-
-    settings = load_settings()
-    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with current_database(settings.database_url) as database:
-        yield database
 
 
 def _print_table(tokens: list[dict[str, Any]]) -> None:

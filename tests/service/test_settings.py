@@ -119,3 +119,14 @@ def test_secret_files_and_the_database_are_private(load, tmp_path):
     settings = load(MODEL_KEY_FILE=tmp_path / "key", DATABASE_URL=f"sqlite:///{tmp_path}/a.db")
     private = {settings.data_dir, tmp_path / "key", tmp_path / "a.db", tmp_path / "a.db-wal"}
     assert private <= set(settings.private_paths())
+
+
+@pytest.mark.parametrize(("typed", "days"), [("30", 30), (" 0 ", 0), ("Forever", None), ("", 90)])
+def test_retention_is_a_number_of_days_or_forever(load, typed, days):
+    assert load(RETENTION_DAYS=typed).retention_days == days
+
+
+@pytest.mark.parametrize("typed", ["-1", "1.5", "30d", "99999999"])
+def test_any_other_retention_is_refused(load, typed):
+    with pytest.raises(BadInput, match=r"REVMEND_RETENTION_DAYS .* or forever"):
+        load(RETENTION_DAYS=typed)

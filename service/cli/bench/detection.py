@@ -18,8 +18,9 @@ from scoring.detection.cases import Case, Sampling
 from scoring.detection.real_fixes import Outcome, RealFix, read_fixes, try_fix
 from scoring.detection.sets.registry import SETS
 from scoring.detection.synthetic import LanguageScore, Rates, flagged_cases, score_by_language
-from service.cli.bench.host import read_settings, repositories_at
+from service.cli.bench.cloning import repositories_at
 from service.cli.output import EXIT_PARTIAL, progress_line, write
+from service.cli.starting import read_settings
 
 Format = Literal["text", "json"]
 

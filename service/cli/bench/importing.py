@@ -10,8 +10,9 @@ from retrieval.errors import BadInput, Unavailable
 from retrieval.snapshots.mirrors import Mirrors
 from scoring.aacr.importing import Importer
 from scoring.aacr.records import Record, record_to_json
-from service.cli.bench.host import read_settings, tell
 from service.cli.output import EXIT_PARTIAL, write
+from service.cli.starting import read_settings
+from service.cli.telling import tell
 from workers.github.address import web_url
 from workers.github.history import History
 from workers.github.settings import GitHubSettings

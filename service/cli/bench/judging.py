@@ -15,7 +15,8 @@ from scoring.aacr.reading import read_records
 from scoring.aacr.records import Record
 from scoring.aacr.score import Judged, Labels, judge_entrants
 from scoring.aacr.subset import choose
-from service.cli.bench.host import open_database, read_settings, tell
+from service.cli.starting import open_database, read_settings
+from service.cli.telling import tell
 
 
 @dataclass(frozen=True)

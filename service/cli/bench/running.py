@@ -21,8 +21,10 @@ from scoring.aacr.reading import read_records
 from scoring.aacr.replay import Ended, Replay
 from scoring.aacr.stored_runs import cases_to_review
 from scoring.aacr.subset import choose
-from service.cli.bench.host import open_database, read_settings, repositories_at, tell
+from service.cli.bench.cloning import repositories_at
 from service.cli.output import EXIT_PARTIAL, write
+from service.cli.starting import open_database, read_settings
+from service.cli.telling import tell
 from service.settings import Settings
 from storage.bench_runs import Setup
 

@@ -13,9 +13,10 @@ from scoring.aacr.judges.agreement import agreement_with
 from scoring.aacr.render import tables
 from scoring.aacr.render.text import as_text
 from scoring.aacr.score import Judged, Score, score_of
-from service.cli.bench.host import open_database, read_settings, tell
 from service.cli.bench.judging import Judging, judge_all
 from service.cli.output import EXIT_PARTIAL, write
+from service.cli.starting import open_database, read_settings
+from service.cli.telling import tell
 
 
 def print_score(

@@ -1,0 +1,25 @@
+"""What a command starts from: the operator's settings, and the database that they name."""
+
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
+
+from service.cli.telling import complain
+
+if TYPE_CHECKING:
+    from service.settings import Settings
+    from storage.database import Database
+
+
+def read_settings() -> "Settings":
+    from service.settings import load_settings, misspelled_settings
+
+    for warning in misspelled_settings():
+        complain("warning", warning)
+    return load_settings()
+
+
+def open_database(settings: "Settings") -> AbstractContextManager["Database"]:
+    from storage.schema import current_database
+
+    settings.make_data_dir()
+    return current_database(settings.database_url)
