@@ -25,7 +25,9 @@ class PullRow(Table):
     paused: Mapped[bool] = mapped_column(default=False)
     author: Mapped[str | None]
     head: Mapped[str | None]
-    review_id: Mapped[str | None] = mapped_column(ForeignKey("reviews.id", ondelete="SET NULL"))
+    review_id: Mapped[str | None] = mapped_column(
+        ForeignKey("reviews.id", ondelete="SET NULL"), index=True
+    )
     """The review that the summary shows."""
     writer: Mapped[str | None]
     """The lease of the errand that has the turn to write to the page."""

@@ -40,6 +40,8 @@ class ReviewRow(Table):
         Index("reviews_by_pull", "repository", "pull_number", "created_at"),
         Index("reviews_by_claim", "repository", "claimed_at"),
         Index("reviews_by_turn", "waits_for", "status", "repository", "due_at", "attempts"),
+        Index("reviews_by_expiry", "expired_at", "finished_at"),
+        Index("reviews_by_prompt_expiry", "prompts_expired_at", "finished_at"),
     )
 
     id: Mapped[str] = mapped_column(primary_key=True)
@@ -80,6 +82,11 @@ class ReviewRow(Table):
     """When its run of outages and rate limits began."""
     found_down: Mapped[Service | None] = mapped_column(AnyText)
     """Stays when the wait is ended by another review's success, so that a relapse shows."""
+
+    expired_at: Mapped[datetime | None]
+    """When its report, diff and fixes were deleted for their age."""
+    prompts_expired_at: Mapped[datetime | None]
+    """The same for its prompts and replies. A later call clears it."""
 
     idempotency_key: Mapped[str | None] = mapped_column(unique=True)
     body_hash: Mapped[str | None]
@@ -165,11 +172,24 @@ class DeliveryRow(Table):
 
 
 class WarmUpRow(Table):
-    """A repository whose default branch waits to be indexed. Many pushes make one row."""
+    """A repository whose default branch is indexed after each push. Many pushes make one row."""
 
     __tablename__ = "warm_ups"
 
     repository: Mapped[str] = mapped_column(primary_key=True)
     """`owner/name`, as GitHub spells it."""
     installation_id: Mapped[int | None] = mapped_column(BigInteger)
+    created_at: Mapped[datetime]
+    taken_at: Mapped[datetime | None]
+    """None while it waits. The row stays, as the only sign that a worker may hold the code."""
+
+
+class PurgeRow(Table):
+    """A repository's latest purge, by which every worker knows to clear its own cache."""
+
+    __tablename__ = "purges"
+
+    repository: Mapped[str] = mapped_column(primary_key=True)
+    id: Mapped[str]
+    """New for each purge."""
     created_at: Mapped[datetime]

@@ -30,6 +30,8 @@ class Wanted:
     """What will happen, for the receipt."""
     review: ReviewWanted | None = None
     errands: tuple[NewErrand, ...] = ()
+    deletes: bool = False
+    """It removes data, so it is carried out even for a repository that is no longer served."""
 
     @property
     def repository(self) -> str:

@@ -64,6 +64,8 @@ class JobSettings:
     data_dir: Path
     cache_dir: Path
     cache_bytes: int = DEFAULT_CACHE_BYTES
+    retention_days: int | None = None
+    """How long code and prompts are kept. None for ever."""
     local_roots: tuple[Path, ...] = ()
     git_hosts: tuple[str, ...] = ()
     github: GitHubSettings = field(default_factory=GitHubSettings)
