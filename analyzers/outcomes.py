@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Literal
 
 from analyzers.render.counts import counted
 from analyzers.report import SEVERITIES, FileOutcome, Finding
@@ -52,6 +53,10 @@ def _little_read(file: FileChange, static: StaticResult) -> str:
     if names := static.narrowly_read.get(file.path):
         return f"{what} is checked only for {' and '.join(names)}"
     return f"no static check reads {what}"
+
+
+def status_of(files: Sequence[FileOutcome]) -> Literal["complete", "partial"]:
+    return "partial" if any(file.status == "failed" for file in files) else "complete"
 
 
 def summarize(

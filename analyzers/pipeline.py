@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from analyzers.metering import Meter
-from analyzers.outcomes import file_outcome, summarize
+from analyzers.outcomes import file_outcome, status_of, summarize
 from analyzers.ports import Ports
 from analyzers.quoting import make_printable, quote_code
 from analyzers.render.counts import counted
@@ -110,7 +110,7 @@ class _Review:
         findings = self.repairer.attach([quote_code(each, quotable, shown) for each in ranked])
         overview = by_model.summary if by_model else ""
         report = Report(
-            status="partial" if any(file.status == "failed" for file in files) else "complete",
+            status=status_of(files),
             base=change.base_commit,
             head=change.head_commit,
             summary=summarize(files, ranked, overview),

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 
 import msgspec
 
-from analyzers.configuration.values import parse_toml, pattern_mistake
+from analyzers.configuration.values import pattern_mistake, read_toml_file
 from analyzers.security.backtracking import slow_text_in
 from analyzers.security.specs.loading import rules_of
 from analyzers.security.specs.schema import Spec
@@ -96,7 +96,7 @@ def load_policy(folder: Path) -> Policy:
     file = folder
     try:
         for file in files:
-            settings = _read_file(file)
+            settings = read_toml_file(file)
             tables[file] = _tables(settings, "override")
             if rest := {key: value for key, value in settings.items() if key != "override"}:
                 specs[file] = _spec(rest)
@@ -107,13 +107,6 @@ def load_policy(folder: Path) -> Policy:
     except BadInput as error:
         raise BadInput(f"REVMEND_SPECS_DIR: {file}: {error}") from None
     return Policy(tuple(specs.values()), tuple(overrides))
-
-
-def _read_file(file: Path) -> dict[str, object]:
-    try:
-        return parse_toml(file.read_bytes())
-    except OSError as error:
-        raise BadInput(f"it cannot be read ({error.strerror}). Check its permissions.") from error
 
 
 def _tables(settings: Mapping[str, object], key: str) -> Sequence[object]:

@@ -1,11 +1,8 @@
 """Has the model answer a question from the code, with no secret shown to it or by it."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from analyzers.answering.material import Part, about_change, about_finding
 from analyzers.llm.breaker import Breaker
@@ -19,15 +16,15 @@ from analyzers.review.asking import Asker, Question
 from analyzers.review.extraction import Unreadable, json_values
 from analyzers.review.packing import call_room
 from analyzers.review.prompting import change_values, contexts
+from analyzers.review.templates import PromptTemplates
 from analyzers.security.secrets.masking import PROSE, Masker
 from analyzers.showing import for_the_model
 from retrieval.context.tokens import estimate_tokens
 from retrieval.context.unit import Snippet, Unit
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
-
 _FOLDER = Path(__file__).with_name("prompts")
+# The reviewer's templates lay out diffs and context.
+_TEMPLATES = PromptTemplates(_FOLDER, _FOLDER.parents[1] / "review" / "prompts")
 _MOST_CODE_TOKENS = 12_000
 _LEAST_CODE_TOKENS = 300
 
@@ -79,11 +76,7 @@ def _prompt(
         "earlier": quoted(earlier),
         "question": quoted(inquiry.question),
     }
-    return Prompt(
-        system=_templates().get_template("system.jinja").render(language=request.guidance.language),
-        user=_templates().get_template("user.jinja").render(values),
-        schema=json.loads((_FOLDER / "answer.json").read_text(encoding="utf-8")),
-    )
+    return _TEMPLATES.prompt("answer", language=request.guidance.language, **values)
 
 
 def _described(finding: Finding) -> str:
@@ -104,14 +97,3 @@ def _read_answer(reply: str) -> str:
         if isinstance(text, str) and text.strip():
             return text.strip()
     raise Unreadable("it holds no JSON with an answer")
-
-
-@cache
-def _templates() -> "Environment":
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    # The reviewer's templates lay out diffs and context.
-    loader = FileSystemLoader([_FOLDER, _FOLDER.parents[1] / "review" / "prompts"])
-    environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True)
-    environment.filters.update(fenced=listing.fenced, quoted=listing.quoted)
-    return environment

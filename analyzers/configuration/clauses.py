@@ -11,9 +11,9 @@ from analyzers.configuration.keys import POLICY_KEYS, Preferences
 from analyzers.configuration.preferences import read_preferences
 from analyzers.configuration.values import (
     keys_of,
-    parse_toml,
     quoted,
     read_table,
+    read_toml_file,
     read_value,
     unknown_key,
 )
@@ -37,9 +37,7 @@ class _TestTable:
 
 def load_clauses(file: Path) -> tuple[Clause, ...]:
     try:
-        settings = parse_toml(file.read_bytes())
-    except OSError as error:
-        raise BadInput(f"{file} cannot be read ({error.strerror}). Name a TOML file.") from None
+        settings = read_toml_file(file)
     except BadInput as error:
         raise BadInput(f"{file}: {error}") from None
     tables = settings.pop("repository", [])

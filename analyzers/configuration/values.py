@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Collection, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -27,6 +28,13 @@ def parse_toml(content: bytes) -> dict[str, Any]:
         raise BadInput(f"it is not valid TOML: {error}. Correct that line.") from error
     except RecursionError as error:
         raise BadInput("its values are nested too deeply. Flatten them.") from error
+
+
+def read_toml_file(file: Path) -> dict[str, Any]:
+    try:
+        return parse_toml(file.read_bytes())
+    except OSError as error:
+        raise BadInput(f"it cannot be read ({error.strerror}). Name a readable file.") from None
 
 
 def text_of(content: bytes) -> str:

@@ -1,35 +1,26 @@
 """The prompts of repair, from the templates in prompts/."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from analyzers.llm.exchange import Prompt
 from analyzers.repair.differences import blocks_between
 from analyzers.repair.edits import EditedFile
 from analyzers.repair.gates.trial import Subject
 from analyzers.review import listing
+from analyzers.review.templates import PromptTemplates
 from analyzers.security.secrets.masking import Masker
 from retrieval.change.decoding import SourceText
 from retrieval.index.index import Index
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
-
-_FOLDER = Path(__file__).with_name("prompts")
+_TEMPLATES = PromptTemplates(Path(__file__).with_name("prompts"))
 _CONTEXT = 3
 _LONGEST_EXPLANATION = 3000
 
 
 def make_prompt(name: str, **values: object) -> Prompt:
-    return Prompt(
-        system=_templates().get_template(f"{name}/system.jinja").render(),
-        user=_templates().get_template(f"{name}/user.jinja").render(values),
-        schema=json.loads((_FOLDER / name / "answer.json").read_text(encoding="utf-8")),
-    )
+    return _TEMPLATES.prompt(name, **values)
 
 
 def flaw_lines(subject: Subject, shown: Index, masker: Masker) -> list[str]:
@@ -63,14 +54,3 @@ def _diff_lines(file: EditedFile, masker: Masker) -> Iterator[str]:
         yield from (f"{at + 1} + {new[at]}" for at in range(block.new_start, block.new_end))
         shown = min(block.new_end + _CONTEXT, following.new_start if following else len(new))
         yield from (f"{at + 1}   {new[at]}" for at in range(block.new_end, shown))
-
-
-@cache
-def _templates() -> "Environment":
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    environment = Environment(
-        loader=FileSystemLoader(_FOLDER), undefined=StrictUndefined, trim_blocks=True
-    )
-    environment.filters.update(fenced=listing.fenced, quoted=listing.quoted)
-    return environment

@@ -52,6 +52,8 @@ class Question(Generic[Answer]):
     """The answer names no line by its number, so it still holds when the code has only moved."""
     dispensable: bool = False
     """The review is whole without the answer, so a useless reply is not paid for a second time."""
+    version: str | None = None
+    """For the log, if the prompt is not one of the analyzers' own."""
 
 
 class Asker:
@@ -62,6 +64,18 @@ class Asker:
 
     def ask(self, question: Question[Answer]) -> Answer:
         """Asks once more if the first reply cannot be read. Raises `ModelError`."""
+        attempt = self._unless_in_vain if question.dispensable else self._with_second_try
+        return self._answer(question, attempt)
+
+    def ask_once(self, question: Question[Answer]) -> Answer:
+        """Raises `ModelError`."""
+        return self._answer(question, self._paid)
+
+    def _answer(
+        self,
+        question: Question[Answer],
+        attempt: Callable[[Prompt, ModelCall, Callable[[str], Answer]], Answer],
+    ) -> Answer:
         prompt, read = question.prompt, question.read
         keyed = replace(prompt, user=_LINE_NUMBER.sub("", prompt.user))
         # Both tries share a key, so that a later review finds the answer at once.
@@ -69,7 +83,7 @@ class Asker:
             key=self._model.key(keyed if question.movable else prompt),
             purpose=question.purpose,
             model=self._model.name,
-            prompt_version=prompt_version(),
+            prompt_version=question.version or prompt_version(),
             system=prompt.system,
             prompt=prompt.user,
             reply=None,
@@ -81,7 +95,6 @@ class Asker:
         )
         if (recalled := self._recalled(call, read)) is not None:
             return recalled
-        attempt = self._unless_in_vain if question.dispensable else self._with_second_try
         return attempt(prompt, call, read)
 
     def _unless_in_vain(

@@ -6,7 +6,6 @@ It asks in plain JSON, not through an API's tool calls, so every model and serve
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import msgspec
 
@@ -18,7 +17,7 @@ from analyzers.ports import Ports
 from analyzers.request import ReviewRequest
 from analyzers.review import packing
 from analyzers.review.asking import Asker, Question
-from analyzers.review.extraction import json_values
+from analyzers.review.extraction import json_entries
 from analyzers.review.lookups import Lookup, Tools
 from analyzers.review.packing import Batch, call_room
 from analyzers.review.prompting import change_values, make_prompt
@@ -134,12 +133,8 @@ def _covers(outer: Snippet, inner: Snippet) -> bool:
 
 def _read_lookups(reply: str) -> list[Lookup]:
     """A reply that asks for nothing readable ends the looking: the review can go on without."""
-    entries: list[Any] = []
-    for value in json_values(reply, lambda key: key == "lookups"):
-        listed = value.get("lookups", [value]) if isinstance(value, dict) else value
-        entries += listed if isinstance(listed, list) else []
     lookups = []
-    for entry in entries:
+    for entry in json_entries(reply, "lookups"):
         with suppress(msgspec.ValidationError, UnicodeError):
             lookup = msgspec.convert(entry, Lookup, strict=False)
             lookups.append(replace(lookup, query=lookup.query.strip()[:_LONGEST_QUERY]))

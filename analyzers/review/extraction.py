@@ -57,6 +57,15 @@ def json_values(reply: str, is_answer_key: Callable[[str], bool]) -> list[Any]:
     return values
 
 
+def json_entries(reply: str, list_key: str, *entry_keys: str) -> list[dict[str, Any]]:
+    """The objects that a reply lists under `list_key`, in a bare list, or one by one."""
+    entries: list[Any] = []
+    for value in json_values(reply, (list_key, *entry_keys).__contains__):
+        listed = value.get(list_key, [value]) if isinstance(value, dict) else value
+        entries += listed if isinstance(listed, list) else []
+    return [entry for entry in entries if isinstance(entry, dict)]
+
+
 def _value_at(reply: str, start: int) -> tuple[Any, int] | None:
     try:
         return json.JSONDecoder(strict=False).raw_decode(reply, start)

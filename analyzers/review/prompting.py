@@ -1,32 +1,30 @@
 """Prompts, from the templates in prompts/."""
 
 import hashlib
-import json
 import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from analyzers.config import CONFIG_PATH
 from analyzers.guidance import Guidance, within
 from analyzers.llm.exchange import Prompt
 from analyzers.request import ReviewRequest
 from analyzers.review import listing
+from analyzers.review.templates import PromptTemplates
 from retrieval.change.change import FileChange
 from retrieval.context.tokens import estimate_tokens
 from retrieval.context.unit import Snippet, Unit
 from retrieval.languages.registry import language_of
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
-
 Reminder = Literal["format", "length"]
 """What was wrong with the last answer."""
 
 _FOLDER = Path(__file__).with_name("prompts")
+_TEMPLATES = PromptTemplates(_FOLDER)
 _LONGEST_ABOUT = 4000
 _MOST_LANGUAGES = 2
 _MOST_ADVICE_TOKENS = 2000
@@ -60,21 +58,16 @@ def prompt_version() -> str:
 
 
 def make_prompt(name: str, **values: object) -> Prompt:
-    """From the folder of that name: the fixed system text, the user text and the schema."""
-    return Prompt(
-        system=system_prompt(name),
-        user=_templates().get_template(f"{name}/user.jinja").render(values),
-        schema=json.loads((_FOLDER / name / "answer.json").read_text(encoding="utf-8")),
-    )
+    return _TEMPLATES.prompt(name, **values)
 
 
 @cache
 def system_prompt(name: str) -> str:
-    return _templates().get_template(f"{name}/system.jinja").render()
+    return _TEMPLATES.render(f"{name}/system.jinja")
 
 
 def with_reminder(prompt: Prompt, reminder: Reminder | None) -> Prompt:
-    text = _templates().get_template("reminder.jinja").render(reminder=reminder)
+    text = _TEMPLATES.render("reminder.jinja", reminder=reminder)
     return replace(prompt, user=prompt.user + text)
 
 
@@ -140,17 +133,3 @@ def contexts(snippets: Sequence[Snippet], units: Sequence[Unit] = ()) -> list[_C
         if any(text.strip() for _, text in fresh):
             blocks.append(_Context(snippet.path, snippet.reason, listing.code_lines(fresh)))
     return blocks
-
-
-@cache
-def _templates() -> "Environment":
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    environment = Environment(
-        loader=FileSystemLoader(_FOLDER),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        auto_reload=False,
-    )
-    environment.filters.update(fenced=listing.fenced, quoted=listing.quoted)
-    return environment

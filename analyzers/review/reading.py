@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
+from analyzers.render.escaping import shorten
 from analyzers.report import Category, Severity
 from analyzers.review.extraction import Unreadable, json_values
 from retrieval.change.change import Side
@@ -180,8 +181,7 @@ def _text(value: Any) -> str:
 
 
 def _shortened(text: str, length: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+    return shorten(" ".join(text.split()), length)
 
 
 def _letters(value: Any) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from analyzers.report import SEVERITIES, Finding, Severity
-from analyzers.review.extraction import Unreadable, json_values
+from analyzers.review.extraction import Unreadable, json_entries
 from analyzers.review.reading import read_confidence
 from retrieval.context.unit import Unit
 
@@ -34,14 +34,10 @@ _NO_VERDICT = Verdict(None, False, None, None)
 
 def read_verdicts(reply: str) -> dict[int, Verdict]:
     """By the draft's number. Raises `Unreadable`."""
-    entries: list[Any] = []
-    for value in json_values(reply, lambda key: key in ("drafts", "verdict")):
-        listed = value.get("drafts", [value]) if isinstance(value, dict) else value
-        entries += listed if isinstance(listed, list) else []
     verdicts = {
         number: _verdict(entry)
-        for entry in entries
-        if isinstance(entry, dict) and (number := _number(entry.get("number", entry.get("id"))))
+        for entry in json_entries(reply, "drafts", "verdict")
+        if (number := _number(entry.get("number", entry.get("id"))))
     }
     if not verdicts:
         raise Unreadable("it holds no JSON with verdicts")

@@ -10,7 +10,8 @@ import msgspec
 
 from analyzers.imported import Imported
 from analyzers.render.counts import counted
-from analyzers.report import MODEL_SOURCE, Evidence, Finding, Severity, Suppression
+from analyzers.render.escaping import shorten
+from analyzers.report import MODEL_SOURCE, Category, Evidence, Finding, Severity, Suppression
 from analyzers.sarif.schema import ArtifactLocation, Location, Log, Message, Result, Rule, Run
 from retrieval.change.decoding import decode
 from retrieval.errors import BadInput
@@ -73,24 +74,21 @@ class _RunReader:
         cwe = _cwe(result, rule, f"{tags} cwe-{properties.get('cwe')} {properties.get('cwe')}")
         is_security = cwe or "security" in tags or "security-severity" in properties
         severity = _severity(result, rule, properties)
+        otherwise: Category = "maintainability" if severity == "low" else "defect"
         text = _text(result.message, rule) or _text(rule.short_description, rule) or f"{rule.id}"
         return Finding(
             fingerprint="",
             path=place.path,
             start_line=place.start_line,
             end_line=place.end_line,
-            category="security"
-            if is_security
-            else "maintainability"
-            if severity == "low"
-            else "defect",
+            category="security" if is_security else otherwise,
             severity=severity,
             confidence=_PRECISIONS.get(str(properties.get("precision")).lower(), _CONFIDENCE),
             cwe=cwe,
             rule=f"{self.tool}/{'-'.join((rule.id or 'result').split())[:200]}",
             source=self.tool,
-            title=_cut(re.split(r"\n|(?<=\.) ", text)[0], _LONGEST_TITLE),
-            explanation=_cut(text, _LONGEST_TEXT),
+            title=shorten(re.split(r"\n|(?<=\.) ", text)[0], _LONGEST_TITLE),
+            explanation=shorten(text, _LONGEST_TEXT),
             evidence=self._steps(result),
             suppression=_suppression(result),
         )
@@ -117,7 +115,7 @@ class _RunReader:
             return None
         start_line = max(1, (physical.region and physical.region.start_line) or 1)
         end_line = max(start_line, (physical.region and physical.region.end_line) or 1)
-        note = _cut(_text(location.message, Rule()), _LONGEST_TITLE) or "It passes through here."
+        note = shorten(_text(location.message, Rule()), _LONGEST_TITLE) or "It passes through here."
         return Evidence(path=path, start_line=start_line, end_line=end_line, note=note)
 
     def _path(self, location: ArtifactLocation) -> str | None:
@@ -149,10 +147,6 @@ def _text(message: Message | None, rule: Rule) -> str:
     return re.sub(r"\[([^\[\]]*)\]\(\d+\)", r"\1", text).strip()
 
 
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
 def _cwe(result: Result, rule: Rule, labels: str) -> int | None:
     targets = [*(result.taxa or ()), *(each.target for each in rule.relationships or ())]
     for target in filter(None, targets):
@@ -176,4 +170,4 @@ def _suppression(result: Result) -> Suppression | None:
     if not marks or any((mark.status or "accepted").lower() != "accepted" for mark in marks):
         return None
     reason = marks[0].justification or "The tool marks it as suppressed."
-    return Suppression(reason=_cut(reason, _LONGEST_TITLE), accepted=True)
+    return Suppression(reason=shorten(reason, _LONGEST_TITLE), accepted=True)

@@ -1,19 +1,19 @@
 """The baseline: one prompt over the line-numbered diff, in one call, with nothing checked."""
 
 import hashlib
-import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from analyzers.llm.breaker import Breaker
 from analyzers.llm.client import ModelClient
-from analyzers.llm.errors import ModelError
 from analyzers.llm.exchange import Prompt
 from analyzers.metering import Meter
-from analyzers.outcomes import summarize
-from analyzers.ports import ModelCall, Ports
+from analyzers.outcomes import status_of, summarize
+from analyzers.ports import Ports
 from analyzers.quoting import make_printable
 from analyzers.report import MODEL_SOURCE, FileOutcome, Finding, Report
 from analyzers.request import ReviewRequest
 from analyzers.review import listing
+from analyzers.review.asking import Asker, Question
 from analyzers.review.extraction import Unreadable
 from analyzers.review.reading import Claim, read_answer
 from analyzers.security.secrets.masking import Masker
@@ -43,7 +43,7 @@ class BarePrompt:
             claims = self._ask(Prompt(self.text, diff), ports) if diff else ()
         files, findings = tuple(map(_outcome, change.files)), tuple(map(_finding, claims))
         report = Report(
-            status="partial" if any(file.status == "failed" for file in files) else "complete",
+            status=status_of(files),
             base=change.base_commit,
             head=change.head_commit,
             summary=summarize(files, findings, ""),
@@ -56,53 +56,17 @@ class BarePrompt:
         return make_printable(masker.mask_all(report))
 
     def _ask(self, prompt: Prompt, ports: Ports) -> tuple[Claim, ...]:
-        call = ModelCall(
-            key=self.model.key(prompt),
-            purpose="bare prompt",
-            model=self.model.name,
-            prompt_version=self.version,
-            system=prompt.system,
-            prompt=prompt.user,
-            reply=None,
-            error=None,
-            input_tokens=0,
-            cached_tokens=0,
-            output_tokens=0,
-            seconds=0.0,
-        )
-        if (earlier := ports.recall(call.key)) is not None:
-            ports.record(replace(call, reply=earlier, reused=True))
-            return _claims(earlier)
-        started = time.monotonic()
-        try:
-            reply = self.model.complete(prompt)
-            call = replace(
-                call,
-                reply=reply.answer,
-                input_tokens=reply.input_tokens,
-                cached_tokens=reply.cached_tokens,
-                output_tokens=reply.output_tokens,
-            )
-            if reply.stop != "finished":
-                raise ModelError(
-                    f"The model's reply was {reply.stop}. If it was cut, raise "
-                    "REVMEND_MODEL_MAX_OUTPUT; otherwise try another model."
-                )
-            claims = _claims(reply.answer)
-        except ModelError as error:
-            ports.record(replace(call, error=str(error), seconds=time.monotonic() - started))
-            raise
-        ports.record(replace(call, seconds=time.monotonic() - started))
-        return claims
+        question = Question("bare prompt", prompt, _claims, version=self.version)
+        return Asker(self.model, ports, Breaker()).ask_once(question)
 
 
 def _claims(reply: str) -> tuple[Claim, ...]:
     try:
         return read_answer(reply).claims
     except Unreadable as error:
-        raise ModelError(
-            f"The model's reply could not be read: {error}. Have the prompt ask for a JSON list "
-            "of objects with path, from_line, to_line and note."
+        raise Unreadable(
+            f"{error}. The prompt must ask for a JSON list of objects with path, from_line, "
+            "to_line and note"
         ) from None
 
 

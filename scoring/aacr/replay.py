@@ -1,6 +1,5 @@
 """Reviews a run's pull requests, several at once, and logs each as a live review is logged."""
 
-import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -16,6 +15,7 @@ from analyzers.preparation import prepare
 from analyzers.report import Report
 from analyzers.request import ReviewOptions, ReviewRequest
 from analyzers.review.scheduling import run_all
+from analyzers.security.batches import usable_cores
 from retrieval.context.settings import Embedder
 from retrieval.errors import BadInput, Unavailable
 from retrieval.index.store import IndexStore, store_folder
@@ -55,7 +55,7 @@ class Replay:
     model: ModelClient | None
     embedder: Embedder | None
     _processors: threading.Semaphore = field(
-        default_factory=lambda: threading.Semaphore(os.cpu_count() or 1)
+        default_factory=lambda: threading.Semaphore(usable_cores())
     )
 
     def run(self, cases: Sequence[Case], jobs: int, tell: Callable[[Ended], None]) -> None:

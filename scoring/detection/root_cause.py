@@ -3,23 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from analyzers.llm.errors import ModelError
-from analyzers.llm.exchange import Prompt
 from analyzers.ports import Ports
 from analyzers.report import Finding
 from analyzers.review import listing
 from analyzers.review.extraction import Unreadable, json_values
+from analyzers.review.templates import PromptTemplates
 from retrieval.change.change import Change
 from retrieval.errors import Unavailable
 
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("prompts")),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-)
-_TEMPLATES.filters.update(fenced=listing.fenced, quoted=listing.quoted)
+_TEMPLATES = PromptTemplates(Path(__file__).with_name("prompts"))
 _KEYS = ("on_undoing", "on_fix")
 
 
@@ -29,14 +22,15 @@ def names_root_cause(
     """For the findings on the undoing, and for those on the fix. Raises `Unavailable`."""
     if ports.model is None or not (on_undoing or on_fix):
         return False, False
-    user = _TEMPLATES.get_template("user.jinja").render(
+    prompt = _TEMPLATES.prompt(
+        "judge",
         cwe=cwe,
         diffs={file.path: listing.diff_lines(file.hunks) for file in fix.files},
         on_undoing=_listed(on_undoing),
         on_fix=_listed(on_fix),
     )
     try:
-        reply = ports.model.complete(Prompt(_TEMPLATES.get_template("system.jinja").render(), user))
+        reply = ports.model.complete(prompt)
         values = json_values(reply.answer, _KEYS.__contains__)
     except (ModelError, Unreadable) as error:
         raise Unavailable(f"The judge failed: {error}") from None

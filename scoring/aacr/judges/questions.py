@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from analyzers.llm.exchange import Prompt
-from analyzers.review.extraction import json_values
+from analyzers.review.extraction import json_entries
 from analyzers.review.listing import quoted
 from scoring.aacr.judges.judge import Pair
 
@@ -47,22 +46,14 @@ def question(pairs: Sequence[Pair], *, again: bool = False) -> Prompt:
 def read_verdicts(reply: str, pairs: Sequence[Pair]) -> dict[Pair, bool]:
     """Only the pairs that got one plain verdict. Raises `Unreadable`."""
     said: dict[str, set[bool | None]] = {}
-    for value in json_values(reply, lambda key: key in ("verdicts", "pair")):
-        for entry in _entries(value):
-            verdict = _WORDS.get(str(entry.get("same")).strip().lower())
-            said.setdefault(str(entry.get("pair")), set()).add(verdict)
+    for entry in json_entries(reply, "verdicts", "pair"):
+        verdict = _WORDS.get(str(entry.get("same")).strip().lower())
+        said.setdefault(str(entry.get("pair")), set()).add(verdict)
     return {
         pair: True in verdicts
         for number, pair in enumerate(pairs, 1)
         if (verdicts := said.get(str(number), set())) in ({True}, {False})
     }
-
-
-def _entries(value: Any) -> list[dict[str, Any]]:
-    entries = value.get("verdicts", [value]) if isinstance(value, dict) else value
-    if not isinstance(entries, list):
-        return []
-    return [entry for entry in entries if isinstance(entry, dict)]
 
 
 @cache

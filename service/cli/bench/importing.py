@@ -12,7 +12,7 @@ from scoring.aacr.importing import Importer
 from scoring.aacr.records import Record, record_to_json
 from service.cli.output import EXIT_PARTIAL, write
 from service.cli.starting import read_settings
-from service.cli.telling import tell
+from service.cli.telling import complain, tell
 from workers.github.address import web_url
 from workers.github.history import History
 from workers.github.settings import GitHubSettings
@@ -43,7 +43,7 @@ def print_dataset(repository: str, limit: int, ignored_users: Sequence[str]) -> 
         except (BadInput, Unavailable) as error:
             if not records:
                 raise
-            tell(f"revmend: error: The dataset stops here. {error}")
+            complain("error", f"The dataset stops here. {error}")
             code = EXIT_PARTIAL
     if not records:
         raise BadInput(

@@ -16,7 +16,7 @@ from scoring.aacr.score import Judged, Score, score_of
 from service.cli.bench.judging import Judging, judge_all
 from service.cli.output import EXIT_PARTIAL, write
 from service.cli.starting import open_database, read_settings
-from service.cli.telling import tell
+from service.cli.telling import complain
 
 
 def print_score(
@@ -88,8 +88,9 @@ def _write_details(judged: Judged, path: Path) -> None:
 def _exit_code(score: Score) -> int:
     if not score.judge_errors:
         return 0
-    tell(
-        "revmend: error: The judge failed on some pull requests, which are left out. "
-        f"{score.judge_errors[0].cause}"
+    complain(
+        "error",
+        "The judge failed on some pull requests, which are left out. "
+        f"{score.judge_errors[0].cause}",
     )
     return EXIT_PARTIAL
