@@ -25,8 +25,8 @@ def slow_text_in(table: object) -> str | None:
 
 
 def could_be_slow(pattern: str) -> bool:
+    # For each open group, the ways of each of its alternatives.
     groups = [[1]]
-    """For each open group, the ways of each of its alternatives."""
     after_group = False
     for piece in _PIECE.finditer(pattern):
         if piece["unknown"] or (piece["repeat"] and after_group and piece["repeat"] != "?"):

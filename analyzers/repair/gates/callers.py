@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from analyzers.repair.gates.code import Code, is_function
 from analyzers.repair.gates.trial import CannotTell, Failed, Revision, Trial
-from analyzers.security.contracts.calls import arguments_of, convention_of, misfit
+from analyzers.security.contracts.calls import arguments_of, misfit
+from analyzers.security.contracts.languages import convention_of
 from retrieval.index.targets import Target
 from retrieval.parsing.facts import CALLABLE_KINDS, TYPE_KINDS, CallFact, Definition
 

@@ -102,7 +102,8 @@ class Anchors:
         for function in relied_on:
             lines = lines_of(self._program, function)
             edits = self._edits.get(function.path, [])
-            yield from self._at(function.path, [e for e in edits if e.touches("right", *lines)])
+            touching = [edit for edit in edits if edit.touches("right", *lines)]
+            yield from self._at(function.path, touching)
 
     def _words(self, hop: Hop) -> frozenset[str]:
         return words_in(self._program.text(hop.function.path, hop.span))

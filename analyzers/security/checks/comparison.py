@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.search import Found
-from analyzers.security.engine.values import FunctionId, Hop, Origin
+from analyzers.security.engine.values import PARAMETER, FunctionId, Hop, Origin
 from retrieval.parsing import form
 
 Symbol = tuple[str, str]
@@ -66,7 +66,7 @@ def _is_renamed_and_similar(new: Traits, old: Traits) -> bool:
 
 
 def _is_renamed_source(new: Traits, old: Traits) -> bool:
-    is_same_place = new.root == old.root or (old.is_gone and new.origin.name == "parameter")
+    is_same_place = new.root == old.root or (old.is_gone and new.origin.name == PARAMETER)
     return is_same_place and (
         new.origin.name == old.origin.name or new.origin.key == old.origin.key
     )

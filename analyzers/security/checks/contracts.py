@@ -10,6 +10,7 @@ from analyzers.security.checks.edits import edits_of
 from analyzers.security.checks.identity import fingerprint
 from analyzers.security.checks.wording import finding_for
 from analyzers.security.contracts.altered import Altered, altered_in
+from analyzers.security.contracts.exports import EXPORT
 from analyzers.security.contracts.uses import Use, Uses
 from retrieval.change.change import FileChange, Side
 from retrieval.languages.registry import language_of
@@ -37,7 +38,7 @@ def _review(versions: Versions, files: Sequence[FileChange]) -> Outcome:
     reported: set[tuple[str, int, str]] = set()
     for each in altered[:_MOST_DEFINITIONS]:
         subject = each.file.path if each.has_moved else each.old.definition.name
-        broken = [use for use in uses.broken(each) if (*use[:2], subject) not in reported]
+        broken = [use for use in uses.broken(each) if (use.path, use.line, subject) not in reported]
         reported.update((use.path, use.line, subject) for use in broken)
         if broken:
             findings.append(_finding(versions.head, each, broken))
@@ -91,7 +92,7 @@ def _what_happened(head: Tree, altered: Altered) -> tuple[str, Side, int]:
         is_alike = (new.kind, new.owner, new.parameters) == (old.kind, old.owner, old.parameters)
         if is_alike and new.span.start_line in edits[0].new and len(edits[0].new) <= len(lines):
             return f"was renamed to `{new.name}`", "right", new.span.start_line
-    return "is no longer exported" if old.kind == "export" else "was removed", "left", line
+    return "is no longer exported" if old.kind == EXPORT else "was removed", "left", line
 
 
 def _signature(definition: Definition) -> range:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from analyzers.security.engine.program import Program
+from analyzers.security.engine.usage import source_name
 from analyzers.security.engine.values import FunctionId
 from retrieval.change.change import FileChange, Hunk, Side
 
@@ -78,7 +79,7 @@ def affected(program: Program, path: str, edits: list[Edit], side: Side) -> list
     for function in functions:
         declared = program.function(function)
         used = program.usage(function).mentions | words_in(" ".join(declared.annotations))
-        captured = {name.partition("#")[0] for name in declared.captures}
+        captured = {source_name(name) for name in declared.captures}
         if function in edited or used & outer_words or captured & words:
             found.append(function)
     return found

@@ -2,10 +2,10 @@
 
 import re
 
-from analyzers.report import Evidence, Finding
+from analyzers.report import Finding
 from analyzers.security.checks.anchoring import Anchor
 from analyzers.security.checks.identity import fingerprint, normalised
-from analyzers.security.checks.wording import finding_for
+from analyzers.security.checks.wording import evidence_of, finding_for
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.search import Found
 from analyzers.security.engine.values import Hop
@@ -50,15 +50,7 @@ def finding_of(
         confidence=flow.confidence,
         source="misuse" if rule.kind == "misuse" else "taint",
         detail=_opening(program, found),
-        evidence=tuple(
-            Evidence(
-                path=step.path,
-                start_line=step.span.start_line,
-                end_line=step.span.end_line,
-                note=step.note,
-            )
-            for step in flow.steps
-        ),
+        evidence=evidence_of(flow.steps),
     )
 
 
@@ -95,7 +87,7 @@ def _note(program: Program, found: Found, rule: Rule, hop: Hop) -> str:
     note = f"{_callee(program, hop)} takes it as the {rule.subject}."
     if len(found.trace) == 1:
         note = f"{_quote(code)} is the unsafe use."
-    if found.sink.name.startswith("*."):
+    if found.sink.is_guessed:
         return f"{note} The receiver's type is not known, so this rests on the method's name."
     return note
 

@@ -48,8 +48,7 @@ def _scan(tree: Tree, paths: Sequence[str]) -> Outcome:
     """Every caller is scanned in its turn, so few are looked for here."""
 
     def needs_callers(_function: FunctionId, summary: Summary) -> bool:
-        is_guessed = any(reach.sink.name.startswith("*.") for reach in summary.flows)
-        return is_guessed and matters_to_callers(summary)
+        return summary.has_guessed_sink and matters_to_callers(summary)
 
     search = Search(tree.program)
     seeds = [function for path in paths for function in tree.program.functions(path)]

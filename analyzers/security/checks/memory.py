@@ -3,22 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from analyzers.report import Evidence, Finding
+from analyzers.report import Finding
+from analyzers.security.checks.anchoring import Anchor
 from analyzers.security.checks.check import Check, Outcome, Tree, Versions
-from analyzers.security.checks.edits import affected, edits_of, lines_of
+from analyzers.security.checks.edits import Edit, affected, edits_of, lines_of
 from analyzers.security.checks.identity import fingerprint, normalised
 from analyzers.security.checks.introduced import namesake
-from analyzers.security.checks.site import Site
-from analyzers.security.checks.wording import finding_for
+from analyzers.security.checks.wording import evidence_of, finding_for
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.values import FunctionId
 from analyzers.security.flow import Flow
 from analyzers.security.memory.search import LANGUAGES, LEAST_IN_A_SCAN, find, lost_checks
+from analyzers.security.memory.site import Site
 from retrieval.change.change import Change, FileChange
 
-_Place = tuple[str, int, int]
 _MOST_CALLERS = 10
 
 
@@ -31,8 +30,12 @@ def _scan(tree: Tree, paths: Sequence[str]) -> Outcome:
     functions = [function for path in paths for function in tree.program.functions(path)]
     sites, limits = find(tree.program, functions)
     sites = [site for site in sites if site.confidence >= LEAST_IN_A_SCAN]
-    found = [(_finding(tree, site, site.function.path), site) for site in sites]
+    found = [(_finding(tree, site, _on_site(site), site.function.path), site) for site in sites]
     return _outcome(tree, found, limits)
+
+
+def _on_site(site: Site) -> Anchor:
+    return Anchor(site.function.path, site.span.start_line, site.span.end_line)
 
 
 def _review(versions: Versions, files: Sequence[FileChange]) -> Outcome:
@@ -44,16 +47,14 @@ def _review(versions: Versions, files: Sequence[FileChange]) -> Outcome:
     sites, limits = find(head, functions)
     olds = {function: old for function in functions if (old := _counterpart(versions, function))}
     new = _introduced(versions, files, sites, list(olds.values())) if sites else []
-    known = {(site.rule, site.function, site.span) for site in sites}
+    known = {site.identity for site in sites}
     lost = lost_checks(head, base, [(each, olds[each]) for each in changed if each in olds])
-    new += [site for site in lost if (site.rule, site.function, site.span) not in known]
+    new += [site for site in lost if site.identity not in known]
     findings = []
     for site in new:
         if place := next(_responsible(change, head, site, changed), None):
             first_path = _old_path(change, site.function.path) or site.function.path
-            finding = _finding(versions.head, site, first_path)
-            placed = replace(finding, path=place[0], start_line=place[1], end_line=place[2])
-            findings.append((placed, site))
+            findings.append((_finding(versions.head, site, place, first_path), site))
     return _outcome(versions.head, findings, limits)
 
 
@@ -89,9 +90,8 @@ def _callers(program: Program, functions: Sequence[FunctionId]) -> Iterator[Func
     for function in functions:
         name = program.function(function).name.rpartition(".")[2]
         neighbours = program.functions(function.path) if function.position else []
-        yield from [each for each in neighbours if name in program.usage(each).mentions][
-            :_MOST_CALLERS
-        ]
+        callers = [each for each in neighbours if name in program.usage(each).mentions]
+        yield from callers[:_MOST_CALLERS]
 
 
 def _old_path(change: Change, path: str) -> str | None:
@@ -138,18 +138,18 @@ def _symbol(program: Program, site: Site) -> str:
     return program.function(site.function).name
 
 
-def _added_steps(change: Change, site: Site) -> Iterator[_Place]:
-    steps = [(site.function.path, site.span), *((s.path, s.span) for s in reversed(site.steps))]
-    for path, span in steps:
+def _added_steps(change: Change, site: Site) -> Iterator[Anchor]:
+    steps = [(step.path, step.span) for step in reversed(site.steps)]
+    for path, span in [(site.function.path, site.span), *steps]:
         file = change.by_path.get(path)
         lines = range(span.start_line, span.end_line + 1)
         if file and (added := [line for line in lines if line in file.added_lines]):
-            yield path, added[0], added[0]
+            yield Anchor(path, added[0], added[0])
 
 
 def _responsible(
     change: Change, program: Program, site: Site, changed: Sequence[FunctionId]
-) -> Iterator[_Place]:
+) -> Iterator[Anchor]:
     """The likeliest first: a changed step, then an edit in its function or in a callee."""
     yield from _added_steps(change, site)
     used = program.usage(site.function).mentions
@@ -158,17 +158,19 @@ def _responsible(
     def distance(function: FunctionId) -> tuple[bool, bool]:
         return function != site.function, program.function(function).name not in used
 
+    def unlikeliness(edit: Edit) -> tuple[bool, int]:
+        return not edit.old, abs(edit.new.start - site.span.start_line)
+
     for function in sorted((each for each in changed if each.path in on_the_way), key=distance):
         lines = lines_of(program, function)
-        edits = [e for e in edits_of(change.by_path[function.path]) if e.touches("right", *lines)]
-        for edit in sorted(
-            edits, key=lambda e: (not e.old, abs(e.new.start - site.span.start_line))
-        ):
+        edits = edits_of(change.by_path[function.path])
+        inside = [edit for edit in edits if edit.touches("right", *lines)]
+        for edit in sorted(inside, key=unlikeliness):
             line = min(edit.new.start, lines[1])
-            yield function.path, line, line
+            yield Anchor(function.path, line, line)
 
 
-def _finding(tree: Tree, site: Site, first_path: str) -> Finding:
+def _finding(tree: Tree, site: Site, place: Anchor, first_path: str) -> Finding:
     program, path, span = tree.program, site.function.path, site.span
     code = _code(program, site)
     start = program.function(site.function).span.start
@@ -178,16 +180,11 @@ def _finding(tree: Tree, site: Site, first_path: str) -> Finding:
     return finding_for(
         tree.rules[site.rule],
         fingerprint=fingerprint(site.rule, first_path, _symbol(program, site), code, occurrence),
-        place=(path, span.start_line, span.end_line),
+        place=place,
         confidence=site.confidence,
         source="memory",
         detail=site.detail,
-        evidence=[
-            Evidence(
-                path=s.path, start_line=s.span.start_line, end_line=s.span.end_line, note=s.note
-            )
-            for s in site.steps
-        ],
+        evidence=evidence_of(site.steps),
     )
 
 

@@ -25,6 +25,8 @@ from retrieval.snapshots.snapshot import Snapshot
 _RULE = "secret"
 _FOR_SHOW = 0.25
 """Below what any profile places inline."""
+_UNMISTAKABLE = 0.9
+"""A key or a token in a well-known format, which counts in full even in prose."""
 _NOT_TEXT = (SkipKind.BINARY, SkipKind.SYMLINK, SkipKind.SUBMODULE, SkipKind.TOO_LARGE)
 
 
@@ -153,7 +155,7 @@ def _graded(placed: _Placed) -> float:
     if _is_for_show(placed.path):
         return min(confidence, _FOR_SHOW)
     is_prose = extension(placed.path) in words("prose_endings")
-    return min(confidence, WEAK) if is_prose and confidence < 0.9 else confidence
+    return min(confidence, WEAK) if is_prose and confidence < _UNMISTAKABLE else confidence
 
 
 def _finding(rule: Rule, placed: _Placed, first_path: str, lead: str = "This is") -> Finding:

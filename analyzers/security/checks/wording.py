@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from analyzers.report import Category, Evidence, Finding
+from analyzers.security.flow import Step
 from analyzers.security.specs.schema import Rule
 
 
@@ -34,3 +35,15 @@ def finding_for(
         explanation=" ".join([detail, rule.cause, rule.consequence, rule.habit]),
         evidence=tuple(evidence),
     )
+
+
+def evidence_of(steps: Sequence[Step]) -> list[Evidence]:
+    return [
+        Evidence(
+            path=step.path,
+            start_line=step.span.start_line,
+            end_line=step.span.end_line,
+            note=step.note,
+        )
+        for step in steps
+    ]

@@ -43,9 +43,8 @@ def _review(versions: Versions, files: Sequence[FileChange]) -> Outcome:
         for injection, finding in sorted(found, key=lambda pair: pair[0].line in file.added_lines):
             old[injection.context] -= 1
             if old[injection.context] < 0:
-                changed = [
-                    s.start_line for s in finding.evidence if s.start_line in file.added_lines
-                ]
+                lines = [step.start_line for step in finding.evidence]
+                changed = [line for line in lines if line in file.added_lines]
                 line = changed[-1] if changed else injection.line
                 findings.append(replace(finding, start_line=line, end_line=line))
     return Outcome(findings, failed=failed)
@@ -62,12 +61,10 @@ def _scan(tree: Tree, paths: Sequence[str]) -> Outcome:
 
 
 def _before(base: Tree, file: FileChange) -> list["Injection"]:
+    if not file.old_path or not _PATH.search(file.old_path):
+        return []
     try:
-        return (
-            _injections(base, file.old_path)
-            if file.old_path and _PATH.search(file.old_path)
-            else []
-        )
+        return _injections(base, file.old_path)
     except _Unchecked:
         return []
 
@@ -109,7 +106,9 @@ def _findings(
             confidence=each.confidence,
             source="workflows",
             detail=detail,
-            evidence=[Evidence(path=path, start_line=at, end_line=at, note=n) for at, n in steps],
+            evidence=[
+                Evidence(path=path, start_line=at, end_line=at, note=note) for at, note in steps
+            ],
         )
         findings.append(replace(finding, severity="low") if each.is_input else finding)
         seen[key] += 1

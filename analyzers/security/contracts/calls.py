@@ -1,55 +1,17 @@
 """Whether a call's arguments fit a definition's parameters."""
 
 import re
-import tomllib
-from functools import cache
-from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-import msgspec
-
+from analyzers.security.contracts.languages import Convention, knowledge
 from retrieval.index.index import Index
 from retrieval.parsing.facts import CallFact, Definition
 from retrieval.parsing.outline import Node
-
-_ARGUMENT_LISTS = ("arguments", "argument_list")
-_SPREAD = re.compile("splat|spread|variadic|forward")
-
-
-class Convention(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    keyword_sign: str = ""
-    receivers: tuple[str, ...] = ()
-    """Names of a first parameter that no argument stands for."""
-    keywords_may_be_a_map: bool = False
-    drops_extra_arguments: bool = False
-    exports: Literal["", "listed", "all"] = ""
-    """Which of a file's top-level names, imported ones included, others can import from it."""
-    overrides_must_match: bool = False
-    """A method with another count of parameters is an overload, and implements nothing."""
-    confidence: float = 0.85
-    """That a call which does not fit is a mistake."""
-
-
-class Knowledge(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    catch_alls: tuple[str, ...]
-    inherited: tuple[str, ...]
-    override_marks: tuple[str, ...]
-    language: dict[str, Convention]
 
 
 class Arguments(NamedTuple):
     positional: int
     keywords: tuple[str, ...]
-
-
-@cache
-def knowledge() -> Knowledge:
-    text = Path(__file__).with_name("languages.toml").read_text("utf-8")
-    return msgspec.convert(tomllib.loads(text), Knowledge)
-
-
-def convention_of(language: str) -> Convention:
-    return knowledge().language.get(language, Convention())
 
 
 def arguments_of(
@@ -59,15 +21,17 @@ def arguments_of(
     source, node = index.source(path), _node_of(root, call)
     if source is None or node is None:
         return None
-    listed = next((child for child in node.children if child.type in _ARGUMENT_LISTS), None)
+    known = knowledge()
+    listed = next((child for child in node.children if child.type in known.argument_lists), None)
     if listed is None:
         return None
     positional, keywords = 0, []
     for argument in listed.children:
         text = source.utf8[argument.span.start : argument.span.end].decode(errors="replace")
-        if "comment" in argument.type or argument.type == "block_argument":
+        if any(word in argument.type for word in known.uncounted_arguments):
             continue
-        if _SPREAD.search(argument.type) or text.startswith("...") or argument.type == "ERROR":
+        is_spread = any(word in argument.type for word in known.spreads) or text.startswith("...")
+        if is_spread or argument.type == "ERROR":
             return None
         sign = convention.keyword_sign
         if keyword := sign and re.match(rf"(\w+)\s*{sign}(?![=:>])", text):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from analyzers.security.contracts.calls import convention_of, knowledge
+from analyzers.security.contracts.languages import convention_of, knowledge
 from retrieval.change.change import FileChange
 from retrieval.index.files import Files
 from retrieval.index.index import Index
@@ -57,7 +57,9 @@ class Modules:
         """Whether it is certain that the module offers no such name."""
         paths = list(module.paths) if name == DEFAULT else self.behind((module,))
         has_submodule = module.folders and self.names.step((module,), name)
-        return bool(paths) and not has_submodule and all(self._lacks(p, name) for p in paths or ())
+        if not paths or has_submodule:
+            return False
+        return all(self._lacks(path, name) for path in paths)
 
     def _lacks(self, path: str, name: str) -> bool:
         facts, source = self._index.facts(path), self._index.source(path)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from analyzers.security.contracts.altered import Altered
-from analyzers.security.contracts.calls import knowledge
+from analyzers.security.contracts.languages import knowledge
 from retrieval.index.index import Index
 from retrieval.index.layout import nearest_first
 from retrieval.index.targets import Target
@@ -59,7 +59,8 @@ def _is_abstract(index: Index, method: Target) -> bool:
     source, span = index.source(method.path), method.definition.span
     code = source.utf8[span.start : span.end] if source else b""
     has_no_body = code.endswith(b";") and b"=>" not in code
-    return has_no_body and not re.search(rb"\b(?:native|extern|partial)\b", code)
+    words = re.findall(rb"\w+", code) if has_no_body else []
+    return has_no_body and not any(mark.encode() in words for mark in knowledge().bodiless_marks)
 
 
 def _says(index: Index, target: Target, word: str) -> bool:
@@ -68,6 +69,5 @@ def _says(index: Index, target: Target, word: str) -> bool:
     lead = source.excerpt(definition.first_line, definition.signature_end_line) if source else ""
     code = re.sub(r"(?s)/\*.*?\*/|//[^\n]*", "", lead)
     named = re.search(rf"\b{re.escape(definition.name)}\b", code)
-    return word in re.findall(
-        r"@?\w+", re.split("[;{}]", code[: named.start() if named else 0])[-1]
-    )
+    modifiers = re.split("[;{}]", code[: named.start() if named else 0])[-1]
+    return word in re.findall(r"@?\w+", modifiers)

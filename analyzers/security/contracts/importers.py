@@ -32,8 +32,7 @@ class Importers:
         for imported in facts.imports:
             if imported.name == name and not self._may_be_optional(path, imported):
                 yield imported.span.start_line, self._modules.of(path, imported)
-        local = {binding.name for binding in facts.bindings}
-        local |= {each.name for function in facts.definitions for each in function.parameters}
+        local = local_names(facts)
         # A default import stands for the whole module only if the index knows no better.
         local |= {each.alias or "" for each in facts.imports if each.name == DEFAULT}
         for call in facts.calls:
@@ -53,6 +52,12 @@ class Importers:
             return False
         paths = module.paths if name == DEFAULT else self._modules.behind(modules)
         return origin in (paths or ()) and self._modules.lacks(module, name)
+
+
+def local_names(facts: FileFacts) -> set[str]:
+    """The variables and parameters anywhere in a file, each of which may hide an import."""
+    parameters = {each.name for function in facts.definitions for each in function.parameters}
+    return parameters | {binding.name for binding in facts.bindings}
 
 
 def _words_for(path: str) -> list[str]:

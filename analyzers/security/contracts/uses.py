@@ -8,15 +8,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from analyzers.security.contracts.altered import Altered, altered_definitions
-from analyzers.security.contracts.calls import arguments_of, convention_of, knowledge, misfit
+from analyzers.security.contracts.calls import arguments_of, misfit
 from analyzers.security.contracts.exports import EXPORT
 from analyzers.security.contracts.implementers import is_left_behind, overriders
-from analyzers.security.contracts.importers import Importers
+from analyzers.security.contracts.importers import Importers, local_names
+from analyzers.security.contracts.languages import convention_of, knowledge
 from retrieval.change.change import Change, FileChange
 from retrieval.index.index import Index
 from retrieval.index.targets import CallSite, Target
 from retrieval.lazy import cached_property
-from retrieval.parsing.facts import CALLABLE_KINDS, CallFact, Definition
+from retrieval.parsing.facts import CALLABLE_KINDS, EVERYTHING, CallFact, Definition
 from retrieval.parsing.outline import Node
 
 _SURE = 0.85
@@ -113,7 +114,7 @@ class Uses:
             return False
         facts = None if file.deleted else self._head.facts(file.path)
         if any(
-            each.name == "*" and each.span.start_line in file.added_lines
+            each.name == EVERYTHING and each.span.start_line in file.added_lines
             for each in (facts.imports if facts else ())
         ):
             return False
@@ -142,9 +143,8 @@ class Uses:
         if not owner or altered.file.deleted:
             return []
         facts = self._head.facts(path)
-        here = [
-            Target(path, d) for d in (facts.definitions if facts else ()) if d.qualified == owner
-        ]
+        definitions = facts.definitions if facts else ()
+        here = [Target(path, each) for each in definitions if each.qualified == owner]
         found = self._head.resolve(path, tuple(owner.split(".")))
         targets = dict.fromkeys([*here, *(() if found.rest else found.targets)])
         return [target for target in targets if target.definition.kind != "namespace"]
@@ -224,7 +224,7 @@ class Uses:
         problems = [misfit(each.definition, call, arguments, convention) for each in callable_]
         if not all(problems):
             return None
-        return Use(path, call.span.start_line, f"{problems[0]}", convention.confidence)
+        return Use(path, call.span.start_line, str(problems[0]), convention.confidence)
 
     def _in_head(self, site: CallSite) -> tuple[str, CallFact] | None:
         """The same call, if the change left it alone."""
@@ -243,7 +243,8 @@ class Uses:
     def _is_touched(self, path: str, call: CallFact) -> bool:
         """Whether the change may have given the call's names another meaning in its own file."""
         file = self._change.by_path.get(path)
-        words = [call.name, *(word for word in call.receiver[:1] if word not in ("self", "this"))]
+        holders = [word for word in call.receiver[:1] if word not in knowledge().own_object]
+        words = [call.name, *holders]
         return file is not None and any(_adds(file, word) for word in words)
 
     def _names(self, altered: Altered, path: str) -> Iterator[Use]:
@@ -267,8 +268,7 @@ class Uses:
             if imported.name == old.name and not imported.exported:
                 span = imported.span
                 yield (imported.alias or old.name,), span.end, span.start_line, "imports"
-        local = {binding.name for binding in facts.bindings}
-        local |= {each.name for function in facts.definitions for each in function.parameters}
+        local = local_names(facts)
         root, text = self._root(path), source.utf8
         for node in _leaves_named(root, text, old.name.encode()) if root else ():
             start, end = node.span.start, node.span.end

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from analyzers.security.engine import memory
 from analyzers.security.engine.state import Cell, State
+from analyzers.security.engine.usage import source_name
 from analyzers.security.engine.values import (
     ABSENT,
     ANY,
@@ -88,7 +89,7 @@ class Site:
         return values
 
     def _one(self, state: State, variable: str, position: int | None) -> Value:
-        name = variable.partition("#")[0]
+        name = source_name(variable)
         if name in self.keywords:
             return self.keywords[name].value
         if position is not None and position < len(self.positional):

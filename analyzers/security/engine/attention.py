@@ -9,12 +9,18 @@ from collections.abc import Sequence
 from analyzers.security.engine.arguments import Site
 from analyzers.security.engine.frame import Frame
 from analyzers.security.engine.program import Program
-from analyzers.security.engine.summary import Attention
-from analyzers.security.engine.values import SURE, FunctionId, Origin, Taints, Value, input_value
-from retrieval.change.classify import is_test_path
+from analyzers.security.engine.summary import LEVELS, Attention
+from analyzers.security.engine.values import (
+    SURE,
+    FunctionId,
+    Origin,
+    Place,
+    Taints,
+    Value,
+    input_value,
+)
 from retrieval.parsing.form import Function
 
-_LEVELS = 3
 _IDLE_LEVELS = 1
 """Below a callee that is given no parameter's data."""
 _THIN = 12
@@ -22,11 +28,6 @@ _LARGE = 150
 """A function of more instructions counts as three levels, unless it may read a source."""
 _CAPTURES = -1
 """Among the positions of tainted parameters: the variables of enclosing functions."""
-
-
-def of_start(function: FunctionId) -> Attention:
-    """For a function that the analysis starts from. Tests call much, and pass only constants."""
-    return Attention(0 if is_test_path(function.path) else _LEVELS)
 
 
 def of_callee(frame: Frame, callee: FunctionId, arguments: Sequence[Value]) -> Attention | None:
@@ -58,7 +59,7 @@ def _must_give_way(frame: Frame, callee: FunctionId) -> bool:
     """When steps run short, remote calls are dropped so that the starting function can finish."""
     return (
         frame.summaries.is_strained
-        and frame.attention.levels < _LEVELS
+        and frame.attention.levels < LEVELS
         and not frame.attention.tainted
         and not (frame.attention.levels > 0 and is_thin(frame.program.function(callee)))
         and not names_a_source(frame.program, callee)
@@ -100,13 +101,15 @@ def _captured(frame: Frame, closure: FunctionId) -> Taints:
 
 
 def _is_tainted(frame: Frame, taints: Taints) -> bool:
-    return any(
-        origin.confidence >= SURE
-        if isinstance(origin, Origin)
-        else (origin.kind == "closure" and _CAPTURES in frame.attention.tainted)
-        or (origin.kind == "parameter" and origin.root[0] in frame.attention.tainted)
-        for origin, _ in taints
-    )
+    return any(_is_untrusted(origin, frame.attention) for origin, _ in taints)
+
+
+def _is_untrusted(origin: Origin | Place, attention: Attention) -> bool:
+    if isinstance(origin, Origin):
+        return origin.confidence >= SURE
+    if origin.kind == "closure":
+        return _CAPTURES in attention.tainted
+    return origin.kind == "parameter" and origin.root[0] in attention.tainted
 
 
 def _has_parameter(frame: Frame, taints: Taints) -> bool:

@@ -39,11 +39,11 @@ def run_described(frame: Frame, site: Site, callback: Callback, result: Value, r
             Given(named.get(kind) or _argument(frame, site, callback, kind, operand), span)
             for kind in callback.parameters
         ]
-        receiver = callback.receiver and _argument(
-            frame, site, callback, callback.receiver, operand
-        )
-        rest = [Given(UNKNOWN, span)]
-        inner = Site(site.span, f"{site.name}[{number}]", receiver or None, given, {}, rest, True)
+        receiver = None
+        if callback.receiver:
+            receiver = _argument(frame, site, callback, callback.receiver, operand)
+        name, rest = f"{site.name}[{number}]", [Given(UNKNOWN, span)]
+        inner = Site(site.span, name, receiver, given, spreads=rest, is_callback=True)
         results.append(run(inner, function))
     returned = join_all(results) if results else Value(taints=frame.contents(*site.values))
     match callback.gives:

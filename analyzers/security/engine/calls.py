@@ -155,11 +155,11 @@ def _holds_for_modules(frame: Frame, behaviour: Behaviour) -> bool:
 
 def _implementations(frame: Frame, site: Site, base: Value, name: str) -> tuple[Name, ...]:
     owners = [each for each in base.names if isinstance(each, Class) and each.is_instance]
-    if len(owners) != 1 or not frame.program.classes.is_abstract(owners[0], name):
+    if len(owners) != 1 or not frame.classes.is_abstract(owners[0], name):
         return ()
     if not attention.is_worth_a_search(frame, site):
         return ()
-    return frame.program.classes.implementations(owners[0], name)
+    return frame.classes.implementations(owners[0], name)
 
 
 def _call_generated(frame: Frame, site: Site, base: Value, name: str) -> Value | None:
@@ -167,7 +167,7 @@ def _call_generated(frame: Frame, site: Site, base: Value, name: str) -> Value |
     for owner in (each for each in base.names if isinstance(each, Class)):
         if reading.is_enumeration(frame, owner):
             return UNKNOWN
-        field = frame.program.classes.accessed_field(owner, name)
+        field = frame.classes.accessed_field(owner, name)
         if field and site.positional:
             memory.store(frame.state, base, field, site.positional[0].value)
             return base
@@ -280,16 +280,15 @@ def _call_unknown(frame: Frame, site: Site) -> Value:
 
 
 def _construct(frame: Frame, site: Site, owner: Class) -> Value:
-    program = frame.program
-    constructors = program.classes.constructors(owner)
-    bases = program.classes.library_bases(owner)
+    constructors = frame.classes.constructors(owner)
+    bases = frame.classes.library_bases(owner)
     described = [base for base in bases if base in frame.catalog.behaviours]
     if described and not constructors:
         return _call_library(frame, site, described[0])
     made = memory.allocate(frame.state, site.place("new"), Cell("opaque"))
     made = replace(made, names=(owner._replace(is_instance=True),))
     if not constructors:
-        _assign_fields(frame, site, made, program.classes.fields(owner))
+        _assign_fields(frame, site, made, frame.classes.fields(owner))
         return made
     bound = with_fields(site, receiver=made)
     meanings = [

@@ -36,10 +36,7 @@ class Behaviour:
 
     def on_another_type(self) -> "Behaviour":
         """A sink that is matched by its method's name alone needs a receiver of unknown type."""
-        if not self.is_dangerous:
-            return self
-        sinks = [sink for sink in self.sinks if sink.any_receiver]
-        return with_fields(self, sinks=sinks, misuses=[])
+        return with_fields(self, sinks=[], misuses=[]) if self.is_dangerous else self
 
     def inherit(self, other: "Behaviour") -> None:
         self.sources += other.sources

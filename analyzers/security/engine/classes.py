@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from analyzers.security.engine.catalog import last_part
+from analyzers.security.engine.program import Program
 from analyzers.security.engine.values import Class, Code, FunctionId, Library, Namespace
 from retrieval.index.targets import Target
 from retrieval.parsing import form
 from retrieval.parsing.facts import CALLABLE_KINDS, TYPE_KINDS
-
-if TYPE_CHECKING:
-    from analyzers.security.engine.program import Program
 
 _MAX_LINEAGE = 12
 _MOST_FILES = 40
@@ -22,7 +19,7 @@ _ANNOTATION = re.compile(r"(?:@|\[|^[ \t]*\[[^\]\n]*,)\s*(?:[\w\\.]+[.\\])?(\w+)
 
 
 class Classes:
-    def __init__(self, program: "Program") -> None:
+    def __init__(self, program: Program) -> None:
         self._program = program
         self._index = program.index
         self._methods: dict[tuple[Class, str], tuple[FunctionId, ...]] = {}
@@ -105,9 +102,8 @@ class Classes:
             if positions := file.constructors.get(each.name) if file else None:
                 return [FunctionId(each.path, position) for position in positions]
             namesakes = self.methods(each, last_part(each.name))
-            if elsewhere := [
-                one for one in namesakes if self._program.function(one).is_constructor
-            ]:
+            elsewhere = [one for one in namesakes if self._program.function(one).is_constructor]
+            if elsewhere:
                 return elsewhere
         return []
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from analyzers.security.engine import knowledge, reading
 from analyzers.security.engine.catalog import last_part
 from analyzers.security.engine.frame import Frame
+from analyzers.security.engine.usage import source_name
 from analyzers.security.engine.values import (
     PARAMETER,
     Class,
@@ -63,8 +64,10 @@ def parameter_values(frame: Frame) -> list[Value]:
     return values
 
 
-def _as_input(frame: Frame, parameter: Parameter, value: Value, label: str, sure: float) -> Value:
-    origin = Origin(PARAMETER, label, sure, parameter.name)
+def _as_input(
+    frame: Frame, parameter: Parameter, value: Value, label: str, confidence: float
+) -> Value:
+    origin = Origin(PARAMETER, label, confidence, parameter.name)
     hop = Hop("source", frame.identifier, parameter.span)
     return replace(value, taints={Label(origin): (hop,)})
 
@@ -96,7 +99,7 @@ def _is_in_class(frame: Frame, bases: Collection[str]) -> bool:
     owner = frame.program.owner(frame.identifier)
     if owner is None:
         return False
-    marks = frame.program.classes.annotations(owner)
+    marks = frame.classes.annotations(owner)
     inherited = _type_names(frame, [owner])
     return any(base in inherited or last_part(base) in marks for base in bases)
 
@@ -107,7 +110,7 @@ def _type_names(frame: Frame, names: Collection[Name]) -> set[str]:
     found = {each for name in libraries for each in frame.catalog.ancestors(name)}
     for name in names:
         if isinstance(name, Class):
-            found.update(each.name for each in frame.program.classes.lineage(name))
+            found.update(each.name for each in frame.classes.lineage(name))
     return found | {f"*.{last_part(name)}" for name in found}
 
 
@@ -115,7 +118,7 @@ def _types_by_name(frame: Frame) -> dict[int, str]:
     """By position, the types that the parameters' names give away."""
     function = frame.function
     names = [
-        parameter.name.partition("#")[0] if parameter.kind == "plain" else ""
+        source_name(parameter.name) if parameter.kind == "plain" else ""
         for parameter in function.parameters
     ]
     found: dict[int, str] = {}
@@ -138,7 +141,7 @@ def _declared(frame: Frame, parameter: Parameter, by_name: str) -> tuple[Name, .
 
 
 def _covers(frame: Frame, entry: Entry, parameter: Parameter, declared: tuple[Name, ...]) -> bool:
-    name = parameter.name.partition("#")[0]
+    name = source_name(parameter.name)
     if entry.parameter and not re.search(entry.parameter, name):
         return False
     if entry.types or entry.except_types:

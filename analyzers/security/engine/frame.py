@@ -1,12 +1,12 @@
 """One run of one function: the state so far, and the summary that is being gathered."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from analyzers.security.engine import memory
 from analyzers.security.engine.state import State
+from analyzers.security.engine.summaries import BudgetSpent, Summaries
 from analyzers.security.engine.summary import Context, Known, Reach, SinkCall, Summary
 from analyzers.security.engine.values import (
     ELEMENT,
@@ -29,21 +29,17 @@ from analyzers.security.specs.schema import OPTION
 from retrieval.parsing.form import Function
 from retrieval.parsing.span import Span
 
-if TYPE_CHECKING:
-    from analyzers.security.engine.summaries import Summaries
-
 FUNCTION_STEPS = 150_000
 _MAX_QUESTIONS = 24
 
 
-class BudgetSpent(Exception):
-    """The function, or the whole analysis, has used the steps that it may."""
-
-
 class Frame:
-    def __init__(self, summaries: "Summaries", identifier: FunctionId, context: Context) -> None:
+    def __init__(
+        self, summaries: Summaries, identifier: FunctionId, context: Context, summary: Summary
+    ) -> None:
         self.summaries = summaries
         self.program = summaries.program
+        self.classes = summaries.classes
         self.catalog = summaries.program.catalog(identifier.path)
         self.identifier = identifier
         self.function = summaries.program.function(identifier)
@@ -53,7 +49,7 @@ class Frame:
         self.known = dict(context.known)
         self.looked_up: dict[Place | tuple[Class, str], Known] = {}
         self.state = State({}, {})
-        self.summary = Summary()
+        self.summary = summary
         self.harmless: set[Place] = set()
         """The parameters whose declared type cannot carry an attack."""
         self.wholes: dict[Hashable, Checks] = {}

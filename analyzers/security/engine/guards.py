@@ -15,13 +15,13 @@ from analyzers.security.engine.values import (
     NORMALIZED,
     NOTHING,
     Checks,
-    Label,
     Origin,
     Place,
     Taints,
     Value,
     cleared,
     merge_taints,
+    own_data,
     union,
 )
 
@@ -167,10 +167,9 @@ def _clean(
 
 
 def _made_safe(value: Value, rules: frozenset[str]) -> Value:
-    inputs = {Label(place): trace for place, trace in value.inputs.items()}
     return replace(
         value,
         objects=union(value.objects, tuple(value.inputs)),
         inputs={},
-        taints=cleared(merge_taints(value.taints, inputs), rules),
+        taints=cleared(own_data(value), rules),
     )

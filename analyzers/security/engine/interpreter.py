@@ -22,6 +22,9 @@ from analyzers.security.engine.frame import Frame, site_name
 from analyzers.security.engine.operators import THROWN
 from analyzers.security.engine.solver import solve
 from analyzers.security.engine.state import Cell, State, join_states
+from analyzers.security.engine.summaries import Summaries
+from analyzers.security.engine.summary import Context, Summary
+from analyzers.security.engine.usage import is_temporary
 from analyzers.security.engine.values import (
     ANY,
     NOTHING,
@@ -47,9 +50,10 @@ _RESULT = "<result>"
 _Edges = Iterator[tuple[int, State]]
 
 
-def interpret(frame: Frame) -> None:
-    """Fills in `frame.summary`."""
-    _Interpreter(frame).summarise()
+def interpret(
+    summaries: Summaries, function: FunctionId, context: Context, summary: Summary
+) -> None:
+    _Interpreter(Frame(summaries, function, context, summary)).summarise()
 
 
 class _Interpreter:
@@ -155,7 +159,7 @@ class _Interpreter:
 
     def _assuming(self, variable: str, condition: Value, checks: Checks) -> State:
         # A named variable may hold a list that is filled later, so its truth is not kept.
-        keeps_truth = _is_temporary(variable) and variable in self._usage.lasting
+        keeps_truth = is_temporary(variable) and variable in self._usage.lasting
         state = self._trimmed(self._frame.state, {variable: condition} if keeps_truth else {})
         if checks:
             self._frame.spend(state.size // 8)
@@ -181,7 +185,7 @@ class _Interpreter:
             value = replace(value, identity=site_name(target, instruction.span))
         if self._frame.catalog.parts and value.identity is not None:
             self._note_part(instruction, value)
-        if not _is_temporary(target):
+        if not is_temporary(target):
             value = followed_by(value, (Hop("assign", self._frame.identifier, instruction.span),))
             value = self._typed(target, value)
         self._set(target, value)
@@ -345,10 +349,6 @@ class _Interpreter:
     def _as_spread(self, given: Given) -> Given:
         """After a spread, an argument's position is not known."""
         return Given(Value(taints=self._frame.contents(given.value)), given.span)
-
-
-def _is_temporary(variable: str) -> bool:
-    return variable.startswith("%")
 
 
 def _exported(checks: Checks | None) -> Checks | None:

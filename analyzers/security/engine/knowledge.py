@@ -46,7 +46,7 @@ def field_names(frame: Frame, owner: Class, field: str) -> tuple[Name, ...]:
 
 def _stored_names(frame: Frame, owner: Class, field: str) -> tuple[Name, ...]:
     names: tuple[Name, ...] = ()
-    for each in frame.program.classes.lineage(owner):
+    for each in frame.classes.lineage(owner):
         for writer in frame.program.writers(each.path, field):
             if writer.position == 0:
                 place = frame.program.class_place(each).child(field)

@@ -16,7 +16,6 @@ from analyzers.security.engine.values import (
     NOTHING,
     Class,
     Hop,
-    Label,
     Library,
     Origin,
     Pattern,
@@ -25,6 +24,7 @@ from analyzers.security.engine.values import (
     cleared,
     followed_by,
     merge_taints,
+    own_data,
 )
 from analyzers.security.specs.schema import Misuse, Sink, Slot, Validator
 from retrieval.parsing.span import Span
@@ -83,17 +83,12 @@ def check_dangers(frame: Frame, site: Site, behaviour: Behaviour) -> None:
         if slots.may_apply(frame, site, sink):
             for slot in sink.arguments:
                 for value, span in slots.given_at(frame, site, slot):
-                    taints = frame.contents(value) if sink.deep else _own_data(value)
+                    taints = frame.contents(value) if sink.deep else own_data(value)
                     frame.reach(taints, call_of(sink, span), hops, site.span)
     for misuse in behaviour.misuses:
         if slots.may_apply(frame, site, misuse):
             reach = Reach(Origin(behaviour.name, MISUSE, 1.0), call_of(misuse, site.span))
             frame.summary.flows.setdefault(reach, hops)
-
-
-def _own_data(value: Value) -> Taints:
-    inputs = {Label(place): trace for place, trace in value.inputs.items()}
-    return merge_taints(value.taints, inputs)
 
 
 def _fresh(site: Site, taints: Taints) -> Value:

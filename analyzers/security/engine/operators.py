@@ -1,4 +1,4 @@
-"""The form's operators and string building, on abstract values."""
+"""The form's operators, on abstract values."""
 
 from msgspec.structs import replace
 
@@ -162,12 +162,7 @@ def _cast(frame: Frame, operator: Operator, value: Value) -> Value:
 
 def _arithmetic(frame: Frame, operator: Operator, operands: list[Value]) -> Value:
     if frame.catalog.pointer_arithmetic and _is_offset(operator, operands):
-        memory.forget_order(frame.state, operands[0])
-        start = operands[0]
-        # Where strings are objects, the same operator joins them.
-        is_array = _is_list(frame, start)
-        taints = merge_taints(start.taints, {} if is_array else frame.contents(operands[1]))
-        return Value(objects=start.objects, inputs=start.inputs, taints=taints)
+        return _moved(frame, *operands)
     if operator.name in ("+", "*") and any(_is_list(frame, each) for each in operands):
         joined = [each for each in operands if operator.name == "+" or _is_list(frame, each)]
         cell = Cell("list", rest=join_all(frame.load(each, ANY) for each in joined))
@@ -193,6 +188,15 @@ def _arithmetic(frame: Frame, operator: Operator, operands: list[Value]) -> Valu
     if operator.name == "unknown":
         objects = (frame.place(operator.target, operator.span),)
     return Value(names=_flags(operator, operands), objects=objects, taints=taints, text=text)
+
+
+def _moved(frame: Frame, start: Value, offset: Value) -> Value:
+    memory.forget_order(frame.state, start)
+    # Where strings are objects, the same operator joins them.
+    added = {} if _is_list(frame, start) else frame.contents(offset)
+    return Value(
+        objects=start.objects, inputs=start.inputs, taints=merge_taints(start.taints, added)
+    )
 
 
 def _is_offset(operator: Operator, operands: list[Value]) -> bool:

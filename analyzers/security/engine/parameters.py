@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from analyzers.security.engine.frame import is_argument
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.strings import LEADING
 from analyzers.security.engine.summary import Reach, Summary
@@ -30,9 +31,9 @@ def public_flows(
 def _is_telling(program: Program, function: FunctionId, reach: Reach, trace: Trace) -> bool:
     """A function that hands its parameter to a sink as it is often exists to do just that."""
     place = reach.origin
-    if not isinstance(place, Place) or place.kind != "parameter" or reach.sink.confidence < SURE:
+    if not isinstance(place, Place) or not is_argument(program.function(function), place):
         return False
-    if program.function(function).parameters[int(place.root[0])].kind == "receiver":
+    if reach.sink.confidence < SURE:
         return False
     wanted = program.catalog(function.path).rules[reach.sink.rule].parameters
     # What starts a path or a command is the folder or the program that the caller means.

@@ -1,15 +1,15 @@
 """A snapshot as the engine sees it: functions, classes and names, looked up through the index."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from analyzers.security.engine.catalog import Catalog, catalog_of, last_part
-from analyzers.security.engine.classes import Classes
 from analyzers.security.engine.declarations import Declarations
+from analyzers.security.engine.file import File
 from analyzers.security.engine.settings import Settings, read_settings
-from analyzers.security.engine.usage import Usage, usage_of
+from analyzers.security.engine.usage import Usage
 from analyzers.security.engine.values import Class, Code, FunctionId, Library, Namespace, Place
 from analyzers.security.specs.loading import has_specs
 from analyzers.security.specs.schema import Spec
@@ -17,17 +17,14 @@ from retrieval.change.classify import is_test_path
 from retrieval.index.index import Index
 from retrieval.index.targets import Target
 from retrieval.languages.registry import extension_of, has_lowering, language_of
-from retrieval.lazy import cached_property
-from retrieval.parsing.enclosing import Enclosing
 from retrieval.parsing.facts import (
     CALLABLE_KINDS,
     TYPE_KINDS,
     UNKNOWN,
     CallFact,
     Definition,
-    FileFacts,
 )
-from retrieval.parsing.form import GLOBALS, Field, FileForm, Function, Instruction, Store
+from retrieval.parsing.form import GLOBALS, Function, Instruction, Store
 from retrieval.parsing.span import Span
 
 Meaning = tuple[Place | Library | Namespace | Class | Code, tuple[str, ...]]
@@ -35,60 +32,6 @@ Meaning = tuple[Place | Library | Namespace | Class | Code, tuple[str, ...]]
 
 _MOST_TARGETS = 16
 _MAX_NAME_PARTS = 12
-
-
-class File:
-    def __init__(self, form: FileForm, facts: FileFacts) -> None:
-        definitions = facts.definitions
-        self._facts = facts
-        self.functions = functions = form.functions
-        self.limits = form.limits
-        self.by_name: dict[str, list[int]] = {}
-        for position, function in enumerate(functions):
-            self.by_name.setdefault(function.name, []).append(position)
-        self.positions = {each.span: at for at, each in enumerate(functions) if at}
-        self.definitions = {each.span: each for each in definitions if each.kind not in TYPE_KINDS}
-        self._usages: dict[int, Usage] = {}
-
-    def usage(self, position: int) -> Usage:
-        if position not in self._usages:
-            self._usages[position] = usage_of(self.functions[position])
-        return self._usages[position]
-
-    @cached_property
-    def enclosing(self) -> Enclosing:
-        return Enclosing([function.span for function in self.functions])
-
-    @cached_property
-    def calls(self) -> dict[Span, CallFact]:
-        return {call.span: call for call in self._facts.calls}
-
-    @cached_property
-    def constructors(self) -> dict[str, list[int]]:
-        constructors: dict[str, list[int]] = {}
-        for position, function in enumerate(self.functions):
-            if function.is_constructor:
-                constructors.setdefault(function.name.rpartition(".")[0], []).append(position)
-        return constructors
-
-    @cached_property
-    def children(self) -> dict[int, list[int]]:
-        children: dict[int, list[int]] = {}
-        for position, function in enumerate(self.functions):
-            if function.parent is not None:
-                children.setdefault(function.parent, []).append(position)
-        return children
-
-    @cached_property
-    def stores(self) -> dict[str, list[tuple[int, Store]]]:
-        """By the name of a field or global, each assignment to it with its function."""
-        stores: dict[str, list[tuple[int, Store]]] = {}
-        for position, function in enumerate(self.functions):
-            for block in function.blocks:
-                for each in block.instructions:
-                    if isinstance(each, Store) and isinstance(each.key, Field):
-                        stores.setdefault(each.key.name, []).append((position, each))
-        return stores
 
 
 class Program:
@@ -105,7 +48,6 @@ class Program:
         self._described: dict[FunctionId, str | None] = {}
         self._settings: dict[tuple[str, ...], Settings] = {}
         self._mentions: dict[tuple[tuple[str, ...], str], list[str]] = {}
-        self.classes = Classes(self)
 
     def language(self, path: str) -> str | None:
         """The file's language, if that has a lowering and specs."""
@@ -117,7 +59,7 @@ class Program:
             source = None if extension_of(path) else self.index.source(path)
             language = language_of(path, source.utf8 if source else b"")
             kin = (language.family, language.name) if language and has_lowering(language) else ()
-            is_known = any(map(has_specs, kin)) or any(s.language in kin for s in self._specs)
+            is_known = any(map(has_specs, kin)) or any(spec.language in kin for spec in self._specs)
             self._languages[path] = tuple(dict.fromkeys(kin)) if is_known else ()
         return self._languages[path]
 
@@ -171,7 +113,16 @@ class Program:
         file = self.file(path)
         return [FunctionId(path, at) for at in range(len(file.functions) if file else 0)]
 
-    def spelling(self, path: str, name: str) -> list[FunctionId]:
+    def users(self, name: str, paths: Iterable[str]) -> list[FunctionId]:
+        """The functions in these files that mention a name."""
+        return [
+            function
+            for path in paths
+            for function in self._spelling(path, name)
+            if name in self.usage(function).mentions
+        ]
+
+    def _spelling(self, path: str, name: str) -> list[FunctionId]:
         """The functions whose text holds the name. That is far cheaper to find than their usage."""
         source, wanted = self.index.source(path), name.encode()
         text = source.utf8 if source else b""
@@ -184,9 +135,6 @@ class Program:
 
     def function(self, function: FunctionId) -> Function:
         return self.file_of(function).functions[function.position]
-
-    def named(self, path: str, name: str) -> list[FunctionId]:
-        return [FunctionId(path, at) for at in self.positions_named(path, name)]
 
     def positions_named(self, path: str, name: str) -> Sequence[int]:
         """In ascending order."""
@@ -350,18 +298,18 @@ class Program:
 
     def guessed_callee(self, path: str, span: Span) -> FunctionId | None:
         """The one function that a call on a receiver of unknown type can mean."""
-        call = self._call_at(path, span)
+        call = self.call_at(path, span)
         targets = self.index.callees(path, replace(call, receiver=(UNKNOWN,))) if call else ()
         return self.function_of(targets[0]) if len(targets) == 1 else None
 
     def indexed_callees(self, path: str, span: Span) -> list[FunctionId]:
         """What the index is sure that a call runs. It knows types that the form does not show."""
-        call = self._call_at(path, span)
+        call = self.call_at(path, span)
         targets = (
             [each for each in self.index.callees(path, call) if not each.guess] if call else []
         )
         return list(filter(None, map(self.function_of, targets)))
 
-    def _call_at(self, path: str, span: Span) -> CallFact | None:
+    def call_at(self, path: str, span: Span) -> CallFact | None:
         file = self.file(path)
         return file.calls.get(span) if file else None

@@ -101,7 +101,7 @@ def read(frame: Frame, base: Value, key: Key, span: Span) -> Value:
 
 def _method(frame: Frame, base: Value, key: str) -> Value | None:
     """The method with its receiver, in each class that the base may be of."""
-    classes = frame.program.classes
+    classes = frame.classes
     names: list[Name] = []
     for owner in base.names:
         if isinstance(owner, Class) and key not in WILDCARDS:
@@ -171,7 +171,7 @@ def library_types(frame: Frame, names: Iterable[Name]) -> list[str]:
         if isinstance(name, Library) and name != FOREIGN:
             found.append(name.name)
         elif isinstance(name, Class):
-            found += frame.program.classes.library_bases(name)
+            found += frame.classes.library_bases(name)
     return found
 
 
@@ -212,10 +212,10 @@ def _with_members(frame: Frame, base: Value, key: str, value: Value, span: Span)
             if frame.catalog.leads_somewhere(member) or (only_a_name and is_short):
                 members.append(_library_value(frame, member, span))
         elif isinstance(name, Class):
-            if inner := frame.program.classes.nested(name, key):
+            if inner := frame.classes.nested(name, key):
                 return Value(names=(inner,), inputs={frame.program.class_place(inner): ()})
             value = _with_class_field(frame, name, key, value)
-            inherited = (f"{each}.{key}" for each in frame.program.classes.library_bases(name))
+            inherited = (f"{each}.{key}" for each in frame.classes.library_bases(name))
             known = filter(frame.catalog.leads_somewhere, inherited)
             members += [_library_value(frame, each, span) for each in known]
     if not members:
@@ -235,7 +235,7 @@ def _cells(frame: Frame, base: Value) -> list[Cell]:
 def _with_class_field(frame: Frame, owner: Class, key: str, value: Value) -> Value:
     if value.names or value.constants is not None or not owner.is_instance:
         return value
-    declared = frame.program.classes.field_type(owner, key)
+    declared = frame.classes.field_type(owner, key)
     if declared and ".".join(declared.parts) in frame.catalog.harmless_types:
         return without_data(value)
     names = _instances(frame, declared) if declared else ()

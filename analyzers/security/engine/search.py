@@ -73,8 +73,7 @@ def matters_to_callers(summary: Summary) -> bool:
         return False
     if any(isinstance(label.origin, Origin) for label, _ in summary.labels()):
         return True
-    is_guessed = any(reach.sink.name.startswith("*.") for reach in summary.flows)
-    return is_guessed and any(map(_is_passed, summary.asks_type))
+    return summary.has_guessed_sink and any(map(_is_passed, summary.asks_type))
 
 
 def _is_passed(origin: Origin | Place) -> bool:
@@ -89,7 +88,7 @@ class Search:
         self._climbed: set[FunctionId] = set()
         self._public_flows: dict[FunctionId, list[Found]] = {}
         self._seeds: Counter[str] = Counter()
-        self._sharing = Sharing(self)
+        self._sharing = Sharing(self.summaries, self.visited)
 
     def explore(self, seeds: Iterable[FunctionId], climbs: Climbs) -> None:
         """The callers that may have nothing to do with a flow come last, on their own budget."""
@@ -159,16 +158,6 @@ class Search:
             return 0
         return visit.idle + (not is_thin(function))
 
-    def users(self, name: str, paths: Iterable[str]) -> list[FunctionId]:
-        """The functions in these files that mention a name."""
-        program = self.program
-        return [
-            function
-            for path in paths
-            for function in program.spelling(path, name)
-            if name in program.usage(function).mentions
-        ]
-
     def users_anywhere(self, path: str, qualified: str) -> list[FunctionId]:
         """The functions that use a name which this file defines."""
         *owners, name = qualified.split(".")
@@ -177,14 +166,14 @@ class Search:
             # Of a common name, only files that also name its class or module are likely to mean it.
             naming = set(self.program.mentioning(path, owners[-1] if owners else stem_of(path)))
             paths = nearest_first([each for each in paths if each in naming], path)[:_MOST_FILES]
-        return self.users(name, dict.fromkeys([path, *paths]))
+        return self.program.users(name, dict.fromkeys([path, *paths]))
 
     def _callers(self, function: FunctionId) -> list[FunctionId]:
         program = self.program
         declared, definition = program.function(function), program.definition(function)
         name = declared.name.rpartition(".")[2]
         # Passing a function to another is no call, so the index does not list it.
-        found = self.users(name, [function.path]) if function.position else []
+        found = self.program.users(name, [function.path]) if function.position else []
         if declared.parent is not None:
             siblings = program.file_of(function).children[declared.parent]
             found += [FunctionId(function.path, at) for at in (declared.parent, *siblings)]
@@ -239,7 +228,10 @@ class Search:
         return [each for function in self.visited for each in self._public_flows[function]]
 
     def _through_shared_state(self) -> list[Found]:
-        roots = {f: each for f, each in self.visited.items() if f not in self.summaries.called}
+        called = self.summaries.called
+        roots = {
+            function: each for function, each in self.visited.items() if function not in called
+        }
         return [_found(*flow, _SHARED_STATE) for flow in self._sharing.flows(roots)]
 
     def _fits_hint(self, found: Found) -> bool:
@@ -253,7 +245,7 @@ class Search:
             return any(re.search(sink.hint, text) for text in (lines, name))
         hops = [hop for hop in found.trace if hop.kind in ("build", "sink")]
         texts = (self.program.text(hop.function.path, hop.span) for hop in hops)
-        return any(re.search(found.sink.hint, text) for text in texts)
+        return any(re.search(sink.hint, text) for text in texts)
 
 
 def _found(root: FunctionId, reach: Reach, trace: Trace, factor: float = 1.0) -> Found:
@@ -273,7 +265,7 @@ def _is_refuted(sink: SinkCall, runs: dict[Context, Summary]) -> bool:
         for context, summary in runs.items()
         if context.mode == "alone" or any(known.names for _, known in context.known)
     ]
-    if not informed or not sink.name.startswith("*."):
+    if not informed or not sink.is_guessed:
         return False
     return not any(reach.sink.span == sink.span for each in informed for reach in each.flows)
 

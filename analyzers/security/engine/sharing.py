@@ -1,10 +1,10 @@
 """Links functions that meet only in a shared variable, such as two request handlers."""
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Container, Iterator, Mapping
 
 from analyzers.security.engine import memory
 from analyzers.security.engine.state import State
+from analyzers.security.engine.summaries import Summaries
 from analyzers.security.engine.summary import Reach, Summary
 from analyzers.security.engine.values import (
     FunctionId,
@@ -16,24 +16,23 @@ from analyzers.security.engine.values import (
     input_value,
 )
 
-if TYPE_CHECKING:
-    from analyzers.security.engine.search import Search
-
 _MOST_FILES = 12
 """A variable whose name is in more files than this is only followed within its own."""
 
 
 class Sharing:
-    def __init__(self, search: "Search") -> None:
-        self._search = search
-        self._program = search.program
+    def __init__(self, summaries: Summaries, visited: Container[FunctionId]) -> None:
+        """`visited` grows with the search. Its functions cost no further steps."""
+        self._summaries = summaries
+        self._visited = visited
+        self._program = summaries.program
         self._linked: set[tuple[Place, str]] = set()
         self._live: set[Place] = set()
         """The variables that one function writes data to and another takes to a sink."""
 
     def partners(self, function: FunctionId, summary: Summary) -> list[FunctionId]:
         """The functions at the other end of the shared variables that this one uses."""
-        alone = self._search.summaries.alone
+        alone = self._summaries.alone
         partners = []
         for variable in self._read_variables(summary):
             for user in self._unlinked_users(function, variable, looks_for_writers=True):
@@ -92,12 +91,12 @@ class Sharing:
         if not (is_own and looks_for_writers):
             mentioning = self._program.mentioning(function.path, name)
             paths += mentioning if len(mentioning) <= _MOST_FILES or not is_own else []
-        summaries = self._search.summaries
-        for user in self._search.users(name, dict.fromkeys(paths)):
-            if summaries.steps_left >= 0 or user in self._search.visited:
+        for user in self._program.users(name, dict.fromkeys(paths)):
+            if self._summaries.steps_left >= 0 or user in self._visited:
                 yield user
             else:
-                summaries.limit(function, f"the budget did not reach to every user of `{name}`")
+                reason = f"the budget did not reach to every user of `{name}`"
+                self._summaries.limit(function, reason)
 
     def _variable(self, place: Place) -> Place:
         """The start of the place, up to the first key that does not name a class."""

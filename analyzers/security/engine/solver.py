@@ -57,7 +57,7 @@ class Shortcuts:
     def __init__(self, function: Function) -> None:
         self._function = function
         order = _reverse_postorder(function.blocks)
-        self._edges = [(block, _successors(function.blocks[block])) for block in reversed(order)]
+        self._edges = [(block, successors_of(function.blocks[block])) for block in reversed(order)]
         self._heads = {0, *_loop_heads(function, _ranks(order))}
 
     def through(self, wanted: Container[int]) -> Function:
@@ -94,7 +94,7 @@ def _loop_heads(function: Function, rank: dict[int, int]) -> set[int]:
     return {
         successor
         for block in rank
-        for successor in _successors(function.blocks[block])
+        for successor in successors_of(function.blocks[block])
         if rank[successor] <= rank[block]
     }
 
@@ -106,7 +106,7 @@ def _meet(domain: Domain[State], block: int, states: Iterable[State]) -> State:
     return joined
 
 
-def _successors(block: Block) -> list[int]:
+def successors_of(block: Block) -> list[int]:
     following = [] if block.handler is None else [block.handler]
     if isinstance(block.exit, Jump):
         following.append(block.exit.block)
@@ -119,7 +119,7 @@ def _successors(block: Block) -> list[int]:
 def _reverse_postorder(blocks: tuple[Block, ...]) -> list[int]:
     finished = []
     seen = {0}
-    stack = [(0, iter(_successors(blocks[0])))]
+    stack = [(0, iter(successors_of(blocks[0])))]
     while stack:
         block, successors = stack[-1]
         following = next((successor for successor in successors if successor not in seen), None)
@@ -128,5 +128,5 @@ def _reverse_postorder(blocks: tuple[Block, ...]) -> list[int]:
             stack.pop()
         else:
             seen.add(following)
-            stack.append((following, iter(_successors(blocks[following]))))
+            stack.append((following, iter(successors_of(blocks[following]))))
     return finished[::-1]

@@ -60,7 +60,9 @@ def join_states(left: State, right: State, point: Hashable, widen: bool = False)
             variables[name] = theirs
         elif ours is not theirs:
             identity = (point, name)
-            joined = join(implying(ours, only_left), implying(theirs, only_right), identity, widen)
+            joined = join(
+                _implying(ours, only_left), _implying(theirs, only_right), identity, widen
+            )
             if joined is not ours:
                 variables[name] = joined
     cells = _changed_cells(left.cells, right.cells, widen)
@@ -69,7 +71,7 @@ def join_states(left: State, right: State, point: Hashable, widen: bool = False)
     return State(left.variables | variables, left.cells | cells, checked)
 
 
-def implying(value: Value, checks: Checks) -> Value:
+def _implying(value: Value, checks: Checks) -> Value:
     """Ties what was checked on one path to the truth of a value that was set on that path.
 
     So after `valid = True` under a guard, a later `if valid` is that guard again.

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Hashable
 
-from analyzers.security.engine.attention import of_start
-from analyzers.security.engine.frame import BudgetSpent, Frame
+from analyzers.security.engine.classes import Classes
 from analyzers.security.engine.program import Program
-from analyzers.security.engine.summary import Attention, Context, Summary
+from analyzers.security.engine.summary import LEVELS, Attention, Context, Summary
 from analyzers.security.engine.values import FunctionId
+from retrieval.change.classify import is_test_path
 
 SPENT = "the analysis budget is spent"
 _MAX_DEPTH = 20
@@ -23,11 +23,18 @@ _AMPLE_STEPS = 8_000
 _RESERVE_SHARE = 4
 
 Run = tuple[FunctionId, Context]
+Interpret = Callable[["Summaries", FunctionId, Context, Summary], None]
+"""Fills in the summary, as far as it gets before it raises `BudgetSpent`."""
+
+
+class BudgetSpent(Exception):
+    """The function, or the whole analysis, has used the steps that it may."""
 
 
 class Summaries:
-    def __init__(self, program: Program, interpret: Callable[[Frame], None], steps: int) -> None:
+    def __init__(self, program: Program, interpret: Interpret, steps: int) -> None:
         self.program = program
+        self.classes = Classes(program)
         self.steps_left = steps
         self.checked_paths: set[str] = set()
         """The files under analysis. Others get no note for a look-up that was cut short."""
@@ -89,10 +96,9 @@ class Summaries:
     def alone(self, function: FunctionId) -> Summary:
         """The summary when nothing is known about the caller."""
         is_closure = bool(self.program.function(function).captures)
-        return self.get(
-            function,
-            Context("alone" if is_closure else "called", (), "", of_start(function)),
-        )
+        # Tests call much, and pass only constants.
+        attention = Attention(0 if is_test_path(function.path) else LEVELS)
+        return self.get(function, Context("alone" if is_closure else "called", attention=attention))
 
     def get(self, function: FunctionId, context: Context) -> Summary:
         run = (function, context)
@@ -210,20 +216,20 @@ class Summaries:
         return members
 
     def _run(self, run: Run, depth: int) -> tuple[Summary, int]:
-        frame = Frame(self, *run)
+        summary = Summary()
         self._stack[run] = depth
         self._lowest.append(depth + 1)
         try:
-            self._interpret(frame)
+            self._interpret(self, *run, summary)
         except BudgetSpent:
             is_spent = self.steps_left < 0
             if is_spent and self._starved is not None:
                 self._starved.append(run)
             else:
                 self.limit(run[0], SPENT if is_spent else "it is too complex")
-            frame.summary.complete = False
+            summary.complete = False
         del self._stack[run]
-        return frame.summary, self._lowest.pop()
+        return summary, self._lowest.pop()
 
 
 def _plain(run: Run) -> Run:

@@ -24,6 +24,9 @@ from analyzers.security.engine.values import (
 )
 from retrieval.parsing.span import Span
 
+LEVELS = 3
+"""How deep calls are followed below a function that the analysis starts from."""
+
 
 class Known(NamedTuple):
     """What is known about an input, apart from whether it is tainted."""
@@ -59,6 +62,11 @@ class SinkCall(NamedTuple):
     confidence: float
     hint: str
     as_option: bool = False
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether it was matched by its method's name alone."""
+        return self.name.startswith("*.")
 
 
 class Reach(NamedTuple):
@@ -103,6 +111,10 @@ class Summary:
     """The parameters whose constant value decides whether a call is dangerous."""
     is_entry: bool = False
     """A framework calls it."""
+
+    @property
+    def has_guessed_sink(self) -> bool:
+        return any(reach.sink.is_guessed for reach in self.flows)
 
     def outline(self) -> set[Hashable]:
         """All that a caller can observe, without positions, to compare two versions by."""

@@ -61,6 +61,15 @@ class Usage:
         return definitions
 
 
+def is_temporary(variable: str) -> bool:
+    return variable.startswith("%")
+
+
+def source_name(variable: str) -> str:
+    """As it is written, without the number that tells it from its namesakes."""
+    return variable.partition("#")[0]
+
+
 def last_element(collection: str) -> str:
     """The variable in which the analysis keeps the element last taken from a collection."""
     return f"{collection}[]"

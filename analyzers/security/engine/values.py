@@ -207,6 +207,12 @@ def merge_taints(left: Taints, right: Taints) -> Taints:
     return {**left, **added} if added else left
 
 
+def own_data(value: Value) -> Taints:
+    """The data in the value itself, without what its fields and elements hold."""
+    inputs = {Label(place): trace for place, trace in value.inputs.items()}
+    return merge_taints(value.taints, inputs)
+
+
 def coarsened(label: Label, depth: int) -> Label:
     origin = label.origin
     if isinstance(origin, Origin):
@@ -239,8 +245,8 @@ def join(left: Value, right: Value, identity: Hashable = None, widen: bool = Fal
     inputs, taints = _join_inputs(left, right)
     if left.identity == right.identity:
         identity = left.identity
-    if_true = meet_checks(left.if_true, right.if_true)
-    if_false = meet_checks(left.if_false, right.if_false)
+    if_true = _meet_checks(left.if_true, right.if_true)
+    if_false = _meet_checks(left.if_false, right.if_false)
     if constants is None and left.constants is not None and widen:
         if_true, if_false = if_true or NO_CHECKS, if_false or NO_CHECKS
     text = _join_texts(left, right) if left.text or right.text else None
@@ -286,7 +292,7 @@ def join_all(values: Iterable[Value]) -> Value:
     return joined
 
 
-def meet_checks(left: Checks | None, right: Checks | None) -> Checks | None:
+def _meet_checks(left: Checks | None, right: Checks | None) -> Checks | None:
     if left is None or right is None:
         return right if left is None else left
     return left if left is right else left & right

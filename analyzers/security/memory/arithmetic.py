@@ -52,7 +52,7 @@ def binary(symbols: Symbols, name: str, left: Value, right: Value) -> Value:
         high,
         # Two variables may never be at their extremes together.
         is_loose=is_loose or not (left.is_exact or right.is_exact),
-        multiple_of=math.gcd(left.divisor, right.divisor) or 1 if name in ("+", "-") else 1,
+        multiple_of=(math.gcd(left.divisor, right.divisor) or 1) if name in ("+", "-") else 1,
         is_unsigned=is_unsigned,
         tests=_tests(name, left, right),
         guard=left.guard or right.guard,

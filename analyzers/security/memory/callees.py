@@ -10,7 +10,7 @@ from analyzers.security.memory.declarations import Declarations
 from analyzers.security.memory.library import Described, library
 from retrieval.index.targets import Target
 from retrieval.parsing import form
-from retrieval.parsing.facts import TYPE_KINDS, CallFact
+from retrieval.parsing.facts import TYPE_KINDS
 from retrieval.parsing.span import Span
 
 
@@ -29,7 +29,6 @@ class Callees:
         self._program, self._declarations = program, declarations
         self._by_name: dict[tuple[str, str], Callee] = {}
         self._by_span: dict[tuple[str, Span], Callee] = {}
-        self._facts: dict[str, dict[Span, CallFact]] = {}
 
     def of(self, path: str, call: form.Call) -> Callee:
         if call.name is None:
@@ -43,10 +42,7 @@ class Callees:
 
     def _in_context(self, path: str, call: form.Call, named: Callee) -> Callee:
         """Namespaces, classes and overloads make a name mean different things."""
-        if path not in self._facts:
-            facts = self._program.index.facts(path)
-            self._facts[path] = {each.span: each for each in (facts.calls if facts else ())}
-        fact = self._facts[path].get(call.span)
+        fact = self._program.call_at(path, call.span)
         targets = self._program.index.callees(path, fact) if fact else ()
         sure = [each for each in targets if not each.guess]
         if named.described and not any(each.definition.owner for each in sure):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from analyzers.security.checks.site import Site
 from analyzers.security.engine.values import FunctionId
 from analyzers.security.memory import hazards
 from analyzers.security.memory.callees import Callee, Callees
@@ -106,10 +105,10 @@ class Caller:
         """Reports what goes wrong in the callee because of this call."""
         frame = self._frame
         alone = self._follow(function, ())
-        known = {identity(each): each.confidence for each in (alone.sites if alone else ())}
+        known = {each.identity: each.confidence for each in (alone.sites if alone else ())}
         passing = frame.step(call.span, f"It is passed to `{call.name or 'a function'}`")
         for site in outcome.sites:
-            if site.confidence <= max(known.get(identity(site), 0), hazards.SUSPICIOUS):
+            if site.confidence <= max(known.get(site.identity, 0), hazards.SUSPICIOUS):
                 continue
             if (
                 site.rule == "unchecked-length"
@@ -177,7 +176,3 @@ class Caller:
 
 def _globals(path: Path) -> list[Location]:
     return [each for each in path if each[0] == GLOBAL_HOLDER]
-
-
-def identity(site: Site) -> tuple[object, ...]:
-    return site.rule, site.function, site.span

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from analyzers.security.checks.site import Site
 from analyzers.security.memory.conditions import count_as_tested
 from analyzers.security.memory.frame import Frame, Protection
 from analyzers.security.memory.paths import Path, Paths, mark_freed, reachable
+from analyzers.security.memory.site import Site
 from analyzers.security.memory.values import (
     ARGUMENT_HOLDER,
     CAPPED,

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from analyzers.security.checks.site import Site
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.values import FunctionId
 from analyzers.security.flow import Step
 from analyzers.security.memory import arithmetic
 from analyzers.security.memory.declarations import UNKNOWN, Declarations
 from analyzers.security.memory.paths import Path
+from analyzers.security.memory.site import Site
 from analyzers.security.memory.values import Buffer, Layout, Symbols, Value
 from retrieval.languages.c import layouts
 from retrieval.parsing.span import Span

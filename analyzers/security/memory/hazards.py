@@ -163,11 +163,9 @@ def _amount(value: Value, what: str) -> str:
     if value.is_exact:
         return f"has the {what} {int(value.low)}"
     if value.high >= LONGEST_TEXT - 1:
-        return (
-            f"has an untrusted {what} with no upper limit"
-            if value.origin
-            else f"has a large {what}"
-        )
+        if value.origin:
+            return f"has an untrusted {what} with no upper limit"
+        return f"has a large {what}"
     return f"has {'an' if what == 'index' else 'a'} {what} of up to {int(value.high)}"
 
 

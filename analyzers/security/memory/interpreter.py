@@ -7,10 +7,9 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from analyzers.security.checks.site import Site
 from analyzers.security.engine.solver import solve
 from analyzers.security.memory import hazards, paths
-from analyzers.security.memory.calls import Caller, identity
+from analyzers.security.memory.calls import Caller
 from analyzers.security.memory.conditions import Assumption
 from analyzers.security.memory.crossing import RESULT, Context, Outcome, argument_symbol
 from analyzers.security.memory.frame import Frame, Observed, Stop
@@ -18,6 +17,7 @@ from analyzers.security.memory.library import library
 from analyzers.security.memory.operations import perform
 from analyzers.security.memory.paths import Loop, Path, Paths
 from analyzers.security.memory.preparation import Action
+from analyzers.security.memory.site import Site
 from analyzers.security.memory.values import ARGUMENT_HOLDER, FACT, REFERRED, Location, Value
 from retrieval.parsing import form
 
@@ -27,7 +27,7 @@ _MOST_REMEMBERED = 80
 
 
 class _Spent(Exception):
-    pass
+    """The function has used the steps that it may."""
 
 
 class Interpreter:
@@ -145,7 +145,7 @@ class Interpreter:
             except Stop:
                 pass
             latest = max(latest, symbols.latest)
-            flawed.update({identity(site) for site in seen.sites[earlier:]})
+            flawed.update({site.identity for site in seen.sites[earlier:]})
         symbols.latest = latest
         if seen.sites:
             observed.sites += _weighed(seen.sites, flawed, len(current))
@@ -235,7 +235,7 @@ def _weighed(sites: Sequence[Site], flawed: Counter[Hashable], path_count: int) 
     weighed = []
     for site in sites:
         is_sure = site.rule in hazards.POINTER_RULES and site.confidence > hazards.UNCHECKED
-        if is_sure and flawed[identity(site)] < path_count:
+        if is_sure and flawed[site.identity] < path_count:
             is_null = site.rule == "null-dereference"
             confidence = hazards.SUSPICIOUS if is_null else hazards.UNCHECKED
             detail = f"{site.detail.removesuffix('.')} on one way through the function."

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from analyzers.security.engine.usage import is_temporary
 from analyzers.security.engine.values import FunctionId
 from analyzers.security.memory import access, arithmetic
 from analyzers.security.memory.conditions import OPPOSITE, compared
@@ -57,7 +58,7 @@ def _assigned(frame: Frame, path: Path, instruction: form.Assign) -> Value:
     layout = frame.layout(target)
     if target in frame.shared:
         return frame.conformed(frame.symbols.unknown(), layout)
-    if target.startswith("%"):
+    if is_temporary(target):
         return value if layout.kind == "array" else frame.conformed(value, layout)
     if layout.kind == "array":
         return _declared_array(frame, path, instruction, layout)

@@ -173,7 +173,7 @@ class _Join:
             tests=_tests(left, right),
             guard=left.guard or right.guard,
             origin=left.origin or right.origin,
-            null=left.null and right.null and left.null if is_zero else _doubt(left, right),
+            null=(right.null and left.null) if is_zero else _doubt(left, right),
             freed=left.freed if right.freed else None,
             buffer=_larger(left.buffer, right.buffer),
             first=first,

@@ -1,9 +1,10 @@
 """What is worked out about a function once, before it is run."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from analyzers.security.engine.solver import successors_of
+from analyzers.security.engine.usage import is_temporary
 from retrieval.parsing import form
 
 
@@ -67,18 +68,9 @@ def _address_taken(load: form.Load, following: form.Instruction) -> str | None:
     match following:
         case form.Operator(name="address", operands=(load.target,)):
             return following.target
-        case form.Assign(source=load.target) if following.target.startswith("%"):
+        case form.Assign(source=load.target) if is_temporary(following.target):
             return following.target
     return None
-
-
-def _successors(block: form.Block) -> Iterator[int]:
-    if block.handler is not None:
-        yield block.handler
-    if isinstance(block.exit, form.Jump):
-        yield block.exit.block
-    elif isinstance(block.exit, form.Branch):
-        yield from (block.exit.if_true, block.exit.if_false)
 
 
 def _written(block: form.Block) -> set[str]:
@@ -97,7 +89,7 @@ def _live(function: form.Function) -> list[set[str]]:
     written = [_written(block) for block in blocks]
     earlier: list[list[int]] = [[] for _ in blocks]
     for number, block in enumerate(blocks):
-        for successor in _successors(block):
+        for successor in successors_of(block):
             earlier[successor].append(number)
     pending = list(range(len(blocks)))
     while pending:
@@ -143,7 +135,7 @@ def _loops(function: form.Function) -> dict[int, set[str]]:
     ends = {
         successor: number
         for number, block in enumerate(function.blocks)
-        for successor in _successors(block)
+        for successor in successors_of(block)
         if successor <= number
     }
     return {

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from analyzers.security.checks.site import Site
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.values import FunctionId
 from analyzers.security.flow import Step
@@ -16,6 +15,7 @@ from analyzers.security.memory.crossing import Context, Outcome
 from analyzers.security.memory.declarations import Declarations
 from analyzers.security.memory.frame import Frame, Protection
 from analyzers.security.memory.interpreter import Interpreter
+from analyzers.security.memory.site import Site
 from analyzers.security.memory.values import Symbols
 from retrieval.parsing import form
 from retrieval.parsing.span import Span
@@ -119,8 +119,7 @@ def lost_checks(
         passed = _parameters(head, new) - _parameters(base, old)
         gone = _tests_of(base, old) - _tests_of(head, new)
         if gone := Counter(test for test in gone if passed.isdisjoint(re.findall(r"\w+", test))):
-            before = _by_code(base, old, old_search.start(old, True).protections)
-            after = _by_code(head, new, new_search.start(new, True).protections)
+            before, after = _protections(old_search, old), _protections(new_search, new)
             lost: dict[Span, Site] = {}
             for key, now in after.items():
                 then = before.get(key)
@@ -147,13 +146,12 @@ def _tests_of(program: Program, function: FunctionId) -> Counter[str]:
     return Counter(_code(program, function, span) for span in spans)
 
 
-def _by_code(
-    program: Program, function: FunctionId, protections: Iterable[Protection]
-) -> dict[tuple[str, str], Protection]:
+def _protections(search: _Search, function: FunctionId) -> dict[tuple[str, str], Protection]:
     """For each rule and piece of code, its least protected occurrence."""
+    protections = search.start(function, notes_protections=True).protections
     weakest: dict[tuple[str, str], Protection] = {}
     for each in sorted(protections, key=lambda protection: protection.span):
-        key = (each.rule, _code(program, function, each.span))
+        key = (each.rule, _code(search.program, function, each.span))
         if key not in weakest or weakest[key].tests & ~each.tests:
             weakest[key] = each
     return weakest

@@ -99,16 +99,16 @@ def _keys(text: str) -> Iterator[Secret]:
 
 
 def _tokens(text: str) -> Iterator[Secret]:
-    for format in formats():
-        if not any(mark in text for mark in format.marks):
+    for token_format in formats():
+        if not any(mark in text for mark in token_format.marks):
             continue
-        for match in format.compiled().finditer(text):
+        for match in token_format.compiled().finditer(text):
             group = match.lastindex or 0
             value = match[group]
-            if format.must_look_random and (is_made_up(value) or not looks_random(value)):
+            if token_format.must_look_random and (is_made_up(value) or not looks_random(value)):
                 continue
-            confidence = MADE_UP if is_made_up(value) else format.confidence
-            yield Secret(format.name, confidence, (match.span(group),), value)
+            confidence = MADE_UP if is_made_up(value) else token_format.confidence
+            yield Secret(token_format.name, confidence, (match.span(group),), value)
 
 
 def _in_urls(text: str) -> Iterator[Secret]:

@@ -138,8 +138,6 @@ class Sink(Conditional, frozen=True):
     """Must be found in the code of the call, or of a place where its argument is built."""
     deep: bool = True
     """What the argument holds in its fields and elements counts too."""
-    any_receiver: bool = False
-    """A `*.` name also holds on a receiver that is known to be of some other library type."""
     as_option: bool = False
     """The only harm is to pose as a program's option, so data that is safe for `OPTION` passes."""
 

@@ -19,7 +19,7 @@ _FROM_A_CALLER = 0.3
 
 
 class NotYaml(Exception):
-    pass
+    """Its message says where, or why."""
 
 
 class Injection(NamedTuple):
@@ -79,7 +79,9 @@ class _Workflow:
                     scopes = [
                         self._of(each.get("env")) for each in (self._root, self._of(job), step)
                     ]
-                    variables = {key.lower(): v for scope in scopes for key, v in scope.items()}
+                    variables = {
+                        key.lower(): node for scope in scopes for key, node in scope.items()
+                    }
                     yield from self._in_script(name, script, variables)
 
     def _script(self, step: Mapping[str, Node]) -> Node | None:

@@ -1,4 +1,4 @@
-"""A flaw at one place in a function, as a check that follows no flow reports it."""
+"""A memory error at one place in a function."""
 
 from dataclasses import dataclass
 
@@ -18,3 +18,8 @@ class Site:
     """A sentence about this place. The rule's own text follows it."""
     steps: tuple[Step, ...] = ()
     """The evidence, in the order in which it happens."""
+
+    @property
+    def identity(self) -> tuple[str, FunctionId, Span]:
+        """The same for every path on which it is found."""
+        return self.rule, self.function, self.span
