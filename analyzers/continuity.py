@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from analyzers.outcomes import summarize
 from analyzers.policy import NO_POLICY, Policy
@@ -66,27 +66,47 @@ class Manners:
     policy: Policy = NO_POLICY
 
 
-def follow(report: Report, change: Change, past: Past, manners: Manners) -> tuple[Report, Past]:
-    """The report as its pull request is to see it, and the past for the next one."""
-    return _Step(report, change, past, manners).take()
+def follow(
+    report: Report, change: Change, pasts: Sequence[Past], manners: Manners
+) -> tuple[Report, Past]:
+    """The report as its pull request is to see it, and the past for the next one.
+
+    The first of `pasts` is the latest. The others add the findings that those before them lack.
+    """
+    return _Step(report, change, pasts, manners).take()
+
+
+class _Origin(NamedTuple):
+    """The head in which a finding's lines count, and the way from there to the present one."""
+
+    head: str | None
+    code: Comparison
 
 
 class _Step:
-    def __init__(self, report: Report, change: Change, past: Past, manners: Manners) -> None:
+    def __init__(
+        self, report: Report, change: Change, pasts: Sequence[Past], manners: Manners
+    ) -> None:
         self._report = report
-        self._past = past
         self._manners = manners
-        self._code = Comparison(past.sketches, change)
         self._outcomes = {file.path: file for file in report.files}
+        self._code = Comparison(pasts[0].sketches, change)
+        self._known: list[Tracked] = []
+        self._origins: dict[str, _Origin] = {}
+        for past in pasts:
+            if new := [e for e in past.findings if e.finding.fingerprint not in self._origins]:
+                code = self._code if past is pasts[0] else Comparison(past.sketches, change)
+                self._origins |= {e.finding.fingerprint: _Origin(past.head, code) for e in new}
+                self._known += new
 
     def take(self) -> tuple[Report, Past]:
-        moved = [self._moved(each) for each in self._past.findings]
+        moved = [self._moved(each) for each in self._known]
         present = [
             Present(finding=finding, is_on_new_code=self._is_on_new_code(finding))
             for finding in self._report.findings
         ]
         matched = recognise([earlier for _, earlier in moved], present)
-        names = {each.finding.fingerprint for each in self._past.findings}
+        names = set(self._origins)
         reported = [
             self._repeated(found, *moved[matched[position]])
             if position in matched
@@ -112,16 +132,17 @@ class _Step:
         )
 
     def _moved(self, tracked: Tracked) -> tuple[Tracked, Earlier]:
-        finding = replace(tracked.finding, path=self._code.renamed(tracked.finding.path))
+        code = self._origins[tracked.finding.fingerprint].code
+        finding = replace(tracked.finding, path=code.renamed(tracked.finding.path))
         is_open = tracked.state == "open"
         is_intact, is_disturbed = is_open, False
         if is_open and finding.commit is None:
-            drift = self._code.drift(finding.path, finding.side)
+            drift = code.drift(finding.path, finding.side)
             start, end, is_intact = drift.span(finding.start_line, finding.end_line)
-            steps = [self._moved_step(step) for step in finding.evidence]
+            steps = [_moved_step(step, code) for step in finding.evidence]
             kept = tuple(filter(None, steps))
             finding = replace(finding, start_line=start, end_line=end, evidence=kept)
-            is_disturbed = not is_intact or len(kept) < len(steps) or self._is_guarded(finding)
+            is_disturbed = not is_intact or len(kept) < len(steps) or _is_guarded(finding, code)
         moved = replace(tracked, finding=finding, disturbed=tracked.disturbed or is_disturbed)
         earlier = Earlier(
             finding=finding,
@@ -130,33 +151,6 @@ class _Step:
             is_intact=is_intact and not tracked.disturbed,
         )
         return moved, earlier
-
-    def _moved_step(self, step: Evidence) -> Evidence | None:
-        path = self._code.renamed(step.path)
-        span = self._code.drift(path, "right").span(step.start_line, step.end_line)
-        moved = replace(step, path=path, start_line=span.start_line, end_line=span.end_line)
-        return moved if span.is_intact else None
-
-    def _is_guarded(self, finding: Finding) -> bool:
-        """Whether the push put code beside it that may mend it, such as a check on its values."""
-        if finding.side == "left":
-            unreviewed = self._code.unreviewed(finding.path)
-            return not self._is_deleted(finding) or ("left", finding.start_line) in unreviewed
-        text = self._code.text(finding.path, "right")
-        new_lines = self._code.drift(finding.path, "right").new_lines
-        names = _names(" ".join(text[finding.start_line - 1 : finding.end_line]))
-        return any(
-            number in new_lines and not names.isdisjoint(_names(text[number - 1]))
-            for number in _same_block(text, finding.start_line, finding.end_line)
-        )
-
-    def _is_deleted(self, finding: Finding) -> bool:
-        file = self._code.change.by_path.get(finding.path)
-        return file is not None and any(
-            line.marker == "-" and finding.start_line <= (line.old_number or 0) <= finding.end_line
-            for hunk in file.hunks
-            for line in hunk.lines
-        )
 
     def _is_on_new_code(self, finding: Finding) -> bool:
         places = [(finding.path, finding.side, finding.start_line, finding.end_line)]
@@ -244,7 +238,8 @@ class _Step:
             return "open"
         if self._may_be_hidden(tracked):
             return "open"
-        is_unchanged = self._past.head == self._report.head or outcome is None
+        is_same_head = self._origins[finding.fingerprint].head == self._report.head
+        is_unchanged = is_same_head or outcome is None
         return "withdrawn" if is_unchanged and not tracked.disturbed else "addressed"
 
     def _is_unanalysed(self, path: str) -> bool:
@@ -278,6 +273,36 @@ class _Step:
                 sides[step.path].add("right")
         for path in sorted({*sides, *self._outcomes}):
             yield self._code.sketch(path, sides[path], self._model_read(path))
+
+
+def _moved_step(step: Evidence, code: Comparison) -> Evidence | None:
+    path = code.renamed(step.path)
+    span = code.drift(path, "right").span(step.start_line, step.end_line)
+    moved = replace(step, path=path, start_line=span.start_line, end_line=span.end_line)
+    return moved if span.is_intact else None
+
+
+def _is_guarded(finding: Finding, code: Comparison) -> bool:
+    """Whether the push put code beside it that may mend it, such as a check on its values."""
+    if finding.side == "left":
+        unreviewed = code.unreviewed(finding.path)
+        return not _is_deleted(finding, code.change) or ("left", finding.start_line) in unreviewed
+    text = code.text(finding.path, "right")
+    new_lines = code.drift(finding.path, "right").new_lines
+    names = _names(" ".join(text[finding.start_line - 1 : finding.end_line]))
+    return any(
+        number in new_lines and not names.isdisjoint(_names(text[number - 1]))
+        for number in _same_block(text, finding.start_line, finding.end_line)
+    )
+
+
+def _is_deleted(finding: Finding, change: Change) -> bool:
+    file = change.by_path.get(finding.path)
+    return file is not None and any(
+        line.marker == "-" and finding.start_line <= (line.old_number or 0) <= finding.end_line
+        for hunk in file.hunks
+        for line in hunk.lines
+    )
 
 
 def _relinked(reported: Sequence[Tracked]) -> Iterator[Tracked]:

@@ -8,7 +8,7 @@ import hashlib
 import operator
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cache
 from itertools import takewhile
@@ -22,6 +22,10 @@ _SAME_FILE = 0.5
 """The share of their lines that two files have in common, as for git's renames."""
 # From this length on, lines that repeat very often start no match. That bounds the time.
 _LONG_STRETCH_LINES = 500
+# Twice as far as a check that may mend a finding is looked for.
+_EXCERPT_REACH = 20
+_UNKNOWN = "?"
+_DIGEST = "="
 _INDENTATION_COUNTS_IN = (".py", ".pyi", ".yaml", ".yml")
 _STRING_OR_SPACE = re.compile(r"""("(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?)|\s+""")
 
@@ -42,6 +46,30 @@ class Sketch:
 
     def lines(self, side: Side) -> list[str]:
         return (self.right if side == "right" else self.left).split()
+
+
+def excerpt(sketch: Sketch, spans: Sequence[tuple[Side, int, int]]) -> Sketch:
+    """Keeps only the lines around these, which is enough to find them again."""
+
+    def kept(side: Side) -> str:
+        lines = sketch.lines(side)
+        numbers = {
+            number
+            for span_side, start, end in spans
+            if span_side == side
+            for number in range(start - _EXCERPT_REACH, end + _EXCERPT_REACH + 1)
+        }
+        numbered = enumerate(lines[: max(numbers, default=0)], start=1)
+        return " ".join(line if number in numbers else _UNKNOWN for number, line in numbered)
+
+    return replace(sketch, right=kept("right"), left=kept("left"))
+
+
+def condensed(sketch: Sketch) -> Sketch:
+    """It still tells whether the file's diff is the one that the model read, but not where not."""
+    if not sketch.reviewed or sketch.reviewed.startswith(_DIGEST):
+        return sketch
+    return replace(sketch, reviewed=_digest(sketch.reviewed.split()))
 
 
 class Span(NamedTuple):
@@ -152,8 +180,11 @@ class Comparison:
         lines = [line for hunk in file.hunks for line in hunk.lines]
         changed = [position for position, line in enumerate(lines) if line.marker != " "]
         before = earlier.reviewed.split() if earlier else []
+        after = _changed_hashes(file)
+        if before == [_digest(after)]:
+            return set()
         touched: list[Line] = []
-        for kind, start, end, new_start, new_end in _opcodes(before, _changed_hashes(file)):
+        for kind, start, end, new_start, new_end in _opcodes(before, after):
             positions = changed[new_start:new_end]
             if kind == "equal":
                 continue
@@ -205,6 +236,10 @@ def _likeliest(sketch: Sketch, candidates: Mapping[str, set[str]]) -> str | None
 def _changed_hashes(file: FileChange) -> list[str]:
     lines = (line for hunk in file.hunks for line in hunk.lines if line.marker != " ")
     return [line.marker + _hash(line.text, file.path) for line in lines]
+
+
+def _digest(hashes: Sequence[str]) -> str:
+    return _DIGEST + hashlib.blake2b(" ".join(hashes).encode(), digest_size=8).hexdigest()
 
 
 def _hash(line: str, path: str) -> str:

@@ -42,7 +42,7 @@ class Pushes:
         )
         placed = (place(head) for place in findings)
         raw = report(*placed, head=f"head {self.count}", files=tuple(outcomes), model=model)
-        shown, self.past = follow(raw, change, self.past, Manners(bar=self.bar, **manners))
+        shown, self.past = follow(raw, change, [self.past], Manners(bar=self.bar, **manners))
         return [(each.fingerprint, each.start_line, each.placement) for each in shown.findings]
 
     @property

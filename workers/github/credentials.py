@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol
 
 import httpx
@@ -26,7 +27,8 @@ _CLOCK_DRIFT_SECONDS = 60
 _JWT_SECONDS = 8 * 60
 # A token must outlast the fetch of a large repository that starts with it.
 _RENEWAL_SECONDS = 10 * 60
-_WORKFLOW_LOGIN = "github-actions[bot]"
+WORKFLOW_LOGIN = "github-actions[bot]"
+_VIEWER = "query { viewer { login } }"
 
 
 class Credentials(Protocol):
@@ -46,6 +48,14 @@ class Credentials(Protocol):
 
 class _User(msgspec.Struct):
     login: str
+
+
+class _Viewer(msgspec.Struct):
+    viewer: _User
+
+
+class _ViewerReply(msgspec.Struct):
+    data: _Viewer | None = None
 
 
 class _AppReply(msgspec.Struct):
@@ -83,11 +93,20 @@ class PlainToken:
         try:
             reply = self._transport.send("GET", f"{self._transport.api_url}/user", self._token)
         except Refused as refusal:
-            # A workflow's token belongs to no user, and may not ask.
             if refusal.status == 403:
-                return _WORKFLOW_LOGIN
+                return self._bot_login()
             raise
         return read_reply(reply, _User).login
+
+    def _bot_login(self) -> str:
+        """A workflow's or an App's token belongs to no user. Only GraphQL tells whose it is."""
+        url = self._transport.api_url.removesuffix("/v3") + "/graphql"
+        try:
+            reply = self._transport.send("POST", url, self._token, {"query": _VIEWER})
+        except Refused:
+            return WORKFLOW_LOGIN
+        data = read_reply(reply, _ViewerReply).data
+        return f"{data.viewer.login.removesuffix('[bot]')}[bot]" if data else WORKFLOW_LOGIN
 
     def remedy(self, status: int) -> str:
         if self._token is None:
@@ -217,6 +236,8 @@ class AppItself:
         return "Check REVMEND_GITHUB_APP_ID and its private key, and that the App has a webhook."
 
 
+# Checking a key takes about a tenth of a second.
+@lru_cache(maxsize=4)
 def _load_key(pem: str) -> "RSAPrivateKey":
     from cryptography.exceptions import UnsupportedAlgorithm
     from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey

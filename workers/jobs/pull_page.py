@@ -1,12 +1,23 @@
 """Draws a pull request's page and check runs from what is stored. The caller has the turn."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
+from analyzers.continuity import Past
 from analyzers.render.json import report_from_json
 from retrieval.lazy import cached_property
+from storage.adoption import adopt_dismissals, has_posted
 from storage.database import Database
 from storage.postings import is_preliminary, note_concluded, unconcluded_reviews
-from storage.pulls import PullKey, findings_of, get_pull, note_comments, note_pull, pulls_at
+from storage.pulls import (
+    PullKey,
+    findings_of,
+    get_pull,
+    note_comments,
+    note_pull,
+    past_of,
+    pulls_at,
+)
 from storage.reviews import get_review
 from storage.tables import UNFINISHED, ReviewRow
 from storage.verdicts import dismissals_of
@@ -14,6 +25,7 @@ from workers.github.checks import Checks, CheckState
 from workers.github.client import PullRequest
 from workers.jobs.settings import JobSettings
 from workers.publishing import conclusions
+from workers.publishing.adoption import Shown, read_shown
 from workers.publishing.page import Page
 from workers.publishing.publisher import publish_comments, publish_failure, publish_summary, redraw
 from workers.publishing.standing import Standing
@@ -21,6 +33,21 @@ from workers.publishing.standing import Standing
 
 def remember(database: Database, key: PullKey, pull: PullRequest) -> None:
     note_pull(database, key, "merged" if pull.merged else pull.state, pull.author, pull.head_sha)
+
+
+class Adoption(NamedTuple):
+    """What the page showed, and how that stood to the database."""
+
+    shown: Shown
+    stored_head: str | None
+    is_ahead: bool
+    """The summary is that of a review which the database does not have."""
+
+    def pasts(self, stored: Past) -> list[Past]:
+        """The latest first. Another review may have been stored since the page was read."""
+        if self.is_ahead and stored.head == self.stored_head:
+            return [self.shown.summary, stored, *self.shown.commented]
+        return [stored, *self.shown.pasts]
 
 
 class PullPage:
@@ -43,6 +70,16 @@ class PullPage:
     def _page(self) -> Page:
         return Page(self._pull, self._guard)
 
+    def adopt(self, review_id: str) -> Adoption:
+        """Needs no turn. Stores the dismissals; the findings are for a review to carry on."""
+        database, key = self._database, self._key
+        shown = read_shown(self._page)
+        findings = (each.finding for past in shown.pasts for each in past.findings)
+        adopt_dismissals(database, key, review_id, findings, shown.dismissals)
+        head, stored_head = shown.summary.head, past_of(database, key).head
+        is_ahead = head is not None and head != stored_head and not has_posted(database, key, head)
+        return Adoption(shown, stored_head, is_ahead)
+
     def publish(self, review_id: str) -> None:
         """If a later review has been stored since this one, it is that which the page shows."""
         if (shown := self._shown(self._key)) is None:
@@ -59,6 +96,10 @@ class PullPage:
         publish_failure(cause, self._page)
 
     def redraw(self) -> None:
+        """A page that is ahead of the database is left as it is, until the next review."""
+        review_id = get_pull(self._database, self._key).review_id
+        if review_id is None or self.adopt(review_id).is_ahead:
+            return
         if (shown := self._shown(self._key)) is None:
             return
         review, standing = shown
@@ -124,7 +165,12 @@ class PullPage:
         public_url = self._settings.public_url
         return review, Standing(
             report=report_from_json(review.report),
-            findings=tuple(findings_of(database, key)),
+            past=past_of(database, key),
+            comments={
+                each.finding.fingerprint: each.comment_id
+                for each in findings_of(database, key)
+                if each.comment_id
+            },
             dismissals=dismissals_of(database, *key),
             gate=stored.gate,
             awaits_model=review.status in UNFINISHED and is_preliminary(database, review.id),

@@ -17,7 +17,7 @@ from analyzers.security.secrets.masking import mask_text
 from retrieval.errors import Unavailable
 from storage.database import DatabaseUnavailable
 from storage.errands import NewErrand, queue_errand
-from storage.pulls import PullKey, get_pull, note_gate, past_of, save_step
+from storage.pulls import PullKey, get_pull, note_comments, note_gate, past_of, save_step
 from storage.results import save_report
 from storage.tables import Status
 from storage.verdicts import dismissals_of
@@ -27,7 +27,7 @@ from workers.github.client import PullRequest
 from workers.github.errors import HeadMoved, Outdated
 from workers.jobs.admission import Skip, skip_of
 from workers.jobs.preview import delayed
-from workers.jobs.pull_page import PullPage, remember
+from workers.jobs.pull_page import Adoption, PullPage, remember
 from workers.jobs.request import PullSource
 from workers.jobs.reviewing import Job
 from workers.publishing.standing import with_dismissals
@@ -58,6 +58,8 @@ class PullReview:
         if self._source.automatic and pull.state == "closed":
             raise Outdated("The pull request is closed.")
         if job.is_reviewed:
+            if self.posts:
+                self._page(pull).adopt(job.row.id)
             self._publish(pull)
             return Ending("complete")
         self._show_progress(pull)
@@ -119,7 +121,8 @@ class PullReview:
             report = self._job.review(request)
             save_report(self._job.lease, report)
             return report.status
-        post_early = partial(self._preview, pull, request)
+        adoption = self._page(pull).adopt(self._job.row.id)
+        post_early = partial(self._preview, pull, request, adoption)
         with delayed(post_early, self._settings.timing.preview) as preview:
             # An earlier attempt may have posted more than the static results.
             report = self._job.review(request, None if self._job.is_posted_in_part else preview)
@@ -127,16 +130,20 @@ class PullReview:
         # If GitHub is down, the report is still worth storing.
         with _despite_an_outage():
             pull.confirm_head()
-        self._store(report, request, preliminary=False)
+        self._store(report, request, adoption, preliminary=False)
         return report.status
 
-    def _preview(self, pull: PullRequest, request: ReviewRequest, report: Report) -> None:
+    def _preview(
+        self, pull: PullRequest, request: ReviewRequest, adoption: Adoption, report: Report
+    ) -> None:
         with self._short_turn(pull) as page:
             pull.confirm_head()
-            self._store(report, request, preliminary=True)
+            self._store(report, request, adoption, preliminary=True)
             page.publish(self._job.row.id)
 
-    def _store(self, report: Report, request: ReviewRequest, *, preliminary: bool) -> None:
+    def _store(
+        self, report: Report, request: ReviewRequest, adoption: Adoption, *, preliminary: bool
+    ) -> None:
         """Needs the turn, so that no other review builds on the same past."""
         database, key, change = self._database, self._key, request.change
         before, dismissals = past_of(database, key), dismissals_of(database, *key)
@@ -147,12 +154,13 @@ class PullReview:
             afresh=self._source.full,
             policy=request.policy,
         )
-        report, after = follow(report, change, before, manners)
+        report, after = follow(report, change, adoption.pasts(before), manners)
         were_open = {each.finding.fingerprint for each in before.findings if each.state == "open"}
         for each in after.findings:
             if each.state == "addressed" and each.finding.fingerprint in were_open:
                 note_addressed(database, *key, each.finding.fingerprint, change.head)
         save_step(self._job.lease, key, with_dismissals(report, dismissals), after, preliminary)
+        note_comments(database, key, adoption.shown.comments)
 
     def _publish(self, pull: PullRequest) -> None:
         """The turn is kept until the review ends."""
@@ -182,7 +190,10 @@ class PullReview:
         while not lease.begin_posting():
             require_patience(deadline)
             time.sleep(TURN_POLL_SECONDS)
-        return PullPage(self._database, self._settings, self._key, pull, lease.renew)
+        return self._page(pull)
+
+    def _page(self, pull: PullRequest) -> PullPage:
+        return PullPage(self._database, self._settings, self._key, pull, self._job.lease.renew)
 
     @contextmanager
     def _short_turn(self, pull: PullRequest) -> Iterator[PullPage]:

@@ -27,12 +27,12 @@ def post_new(standing: Standing, page: Page) -> list[PostedFinding]:
     posted = page.findings()
     report, medium = standing.open_report, standing.medium(page.pull)
     # A comment that somebody has deleted is not on the page, and is not to come back.
-    commented = {each.finding.fingerprint for each in standing.findings if each.comment_id}
-    uncommented = [each for each in report.findings if each.fingerprint not in commented]
+    uncommented = [each for each in report.findings if each.fingerprint not in standing.comments]
     new = with_shared_fixes(unposted(uncommented, posted), report)
     comments = inline_comments(new, listed_hunks(page.pull), posted, medium) if new else []
     if not comments:
         return posted
+    comments = [each | {"body": standing.recorded(str(each["body"]))} for each in comments]
     if not _submit(page, comments) and (accepted := _acceptable(page, comments)):
         _submit(page, accepted)
     return page.findings()

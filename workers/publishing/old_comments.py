@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from analyzers.continuity import Tracked
 from analyzers.render.escaping import code
 from analyzers.render.markdown_finding import shows_a_fix
 from analyzers.render.markdown_layout import Medium
-from storage.pulls import PullFinding
 from workers.github.patches import listed_hunks
 from workers.github.threads import set_resolved
 from workers.publishing.inline_comments import with_late_fix
@@ -22,7 +22,7 @@ class _Label(NamedTuple):
 
 def mark_comments(standing: Standing, page: Page, posted: Sequence[PostedFinding]) -> None:
     """A thread is resolved only when its label changes, so one that a person reopens stays open."""
-    by_fingerprint = {each.finding.fingerprint: each for each in standing.findings}
+    by_fingerprint = {each.finding.fingerprint: each for each in standing.past.findings}
     changes: dict[PostedFinding, _Label] = {}
     for comment in posted:
         known, shown = by_fingerprint.get(comment.fingerprint), standing_of(comment.body)
@@ -33,7 +33,7 @@ def mark_comments(standing: Standing, page: Page, posted: Sequence[PostedFinding
     resolved = {comment.id: label.name != "open" for comment, label in changes.items()}
     set_resolved(page.pull, resolved, page.guard)
     for comment, label in changes.items():
-        page.edit_comment(comment, with_standing(comment.body, *label))
+        page.edit_comment(comment, standing.recorded(with_standing(comment.body, *label)))
 
 
 def add_late_fixes(
@@ -51,10 +51,11 @@ def add_late_fixes(
     for comment in lacking:
         finding = fixed[comment.fingerprint]
         in_file = hunks.get(finding.path, ()) if comment.path == finding.path else ()
-        page.edit_comment(comment, with_late_fix(comment, finding, in_file, medium))
+        body = with_late_fix(comment, finding, in_file, medium)
+        page.edit_comment(comment, standing.recorded(body))
 
 
-def _label(known: PullFinding, standing: Standing, shown: str) -> _Label | None:
+def _label(known: Tracked, standing: Standing, shown: str) -> _Label | None:
     commit = code((known.since or standing.report.head or "")[:7])
     if dismissal := standing.dismissals.get(known.finding.fingerprint):
         return _Label("dismissed", f"**Dismissed** by {code(dismissal.actor)}.")

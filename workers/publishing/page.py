@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from workers.github.client import PullRequest
+from workers.github.credentials import WORKFLOW_LOGIN
 from workers.publishing.markers import read_marker
 
 _FINDING_KINDS = ("finding", "suggestion")
@@ -21,6 +22,7 @@ class PostedFinding:
     lines: range
     """Where it lies in the head. Empty once it is outdated, and on deleted lines."""
     is_suggestion: bool
+    is_ours: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +40,10 @@ class _Post(msgspec.Struct, kw_only=True):
     id: int
     user: _User | None = None
     body: str | None = None
+
+    @property
+    def login(self) -> str:
+        return self.user.login.lower() if self.user else ""
 
 
 class _Review(_Post, kw_only=True):
@@ -71,11 +77,18 @@ class Page:
         self.write("PATCH", path, {"body": body})
 
     def findings(self) -> list[PostedFinding]:
+        return self._findings_by({self._login})
+
+    def findings_to_adopt(self) -> list[PostedFinding]:
+        """Ours, and those that a workflow's run of revmend posted before we took over."""
+        return self._findings_by({self._login, WORKFLOW_LOGIN})
+
+    def _findings_by(self, logins: set[str]) -> list[PostedFinding]:
         path = f"{self.pull.api_path}/comments"
         posted = []
         for comment in self.pull.session.read_all(path, list[_ReviewComment]):
             marker = read_marker(comment.body or "")
-            if not (marker and marker.kind in _FINDING_KINDS and self._is_ours(comment)):
+            if not (marker and marker.kind in _FINDING_KINDS and comment.login in logins):
                 continue
             lines = range(0)
             if comment.side != "LEFT" and comment.line is not None:
@@ -89,6 +102,7 @@ class Page:
                     body=comment.body or "",
                     lines=lines,
                     is_suggestion=marker.kind == "suggestion",
+                    is_ours=self._is_ours(comment),
                 )
             )
         return posted
@@ -113,4 +127,4 @@ class Page:
         ]
 
     def _is_ours(self, post: _Post) -> bool:
-        return post.user is not None and post.user.login.lower() == self._login
+        return post.login == self._login

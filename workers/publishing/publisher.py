@@ -4,12 +4,13 @@ Each step reads the page before it writes, so it can be repeated after any failu
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from analyzers.render.escaping import code, inline, shorten
 from analyzers.render.markdown import render_summary
 from analyzers.render.markdown_layout import folded, join
 from workers.github.errors import HeadMoved
-from workers.publishing.markers import marked, unmarked
+from workers.publishing.markers import marked, record_in, unmarked, with_record
 from workers.publishing.new_comments import post_new
 from workers.publishing.old_comments import add_late_fixes, mark_comments
 from workers.publishing.page import Page, PostedFinding, PostedSummary
@@ -30,7 +31,7 @@ def publish_comments(standing: Standing, page: Page) -> list[PostedFinding]:
 def publish_summary(standing: Standing, page: Page, posted: Sequence[PostedFinding]) -> None:
     """Also brings the earlier comments up to date."""
     pull = page.pull
-    body = marked("summary", _summary(standing, page, posted))
+    body = _summary(standing, page, posted)
 
     def post() -> None:
         earlier = page.summary()
@@ -48,10 +49,11 @@ def redraw(standing: Standing, page: Page) -> None:
     def edit() -> None:
         posted, earlier = page.findings(), page.summary()
         if earlier is not None:
-            summary = _summary(standing, page, posted)
-            notice = earlier.body.partition(f"\n{_EARLIER}\n")[0].strip()
-            body = join(notice, _folded(summary)) if earlier.is_failure else None
-            _put_summary(page, earlier, body or marked("summary", summary))
+            body = _summary(standing, page, posted)
+            if earlier.is_failure:
+                notice = earlier.body.partition(f"\n{_EARLIER}\n")[0].strip()
+                body = with_record(join(notice, _folded(unmarked(body))), record_in(body))
+            _put_summary(page, earlier, body)
         mark_comments(standing, page, posted)
 
     page.pull.session.persist(edit)
@@ -68,16 +70,22 @@ def publish_failure(cause: str, page: Page) -> None:
     def post() -> None:
         earlier = page.summary()
         page.pull.confirm_head()
-        body = join(notice, _last_result(earlier) if earlier else "")
-        _put_summary(page, earlier, marked("failure", body))
+        body = marked("failure", notice)
+        if earlier is not None:
+            body = with_record(join(body, _last_result(earlier)), record_in(earlier.body))
+        _put_summary(page, earlier, body)
 
     page.pull.session.persist(post)
 
 
 def _summary(standing: Standing, page: Page, posted: Sequence[PostedFinding]) -> str:
     urls = {comment.fingerprint: comment.url for comment in posted}
-    pull = page.pull
-    return render_summary(standing.open_report, standing.medium(pull), urls, standing.course(pull))
+    ids = {comment.fingerprint: comment.id for comment in posted}
+    record = replace(standing, comments={**standing.comments, **ids}).packed_record()
+    medium = standing.medium(page.pull)
+    medium = replace(medium, room=medium.room - len(record))
+    text = render_summary(standing.open_report, medium, urls, standing.course(page.pull))
+    return with_record(marked("summary", text), record)
 
 
 def _put_summary(page: Page, earlier: PostedSummary | None, body: str) -> None:

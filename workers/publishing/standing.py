@@ -3,24 +3,32 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from analyzers.continuity import Past, Tracked
 from analyzers.gate import Gate
-from analyzers.render.escaping import code
+from analyzers.render.escaping import code, shorten
 from analyzers.render.markdown import Course, Settled
 from analyzers.render.markdown_layout import Medium, counted
 from analyzers.report import Finding, Report, Suppression
 from storage.pulls import PullFinding
 from storage.verdicts import Dismissal
 from workers.github.client import PullRequest
+from workers.publishing.markers import read_marker, with_record
+from workers.publishing.records import Objection, Record, pack
 
-# GitHub takes 65,536 characters. The rest is for the marker and a later notice of failure.
+# GitHub takes 65,536 characters. The rest is for a finding's record, or a notice of failure.
 _ROOM = 60_000
+_ROOM_FOR_A_FINDINGS_RECORD = 4000
+_ROOM_FOR_THE_WHOLE_RECORD = 24_000
+_LONGEST_REASON = 400
 
 
 @dataclass(frozen=True, kw_only=True)
 class Standing:
     report: Report
-    findings: tuple[PullFinding, ...] = ()
-    """Those of all heads."""
+    past: Past = field(default_factory=Past)
+    """With the findings of all heads."""
+    comments: Mapping[str, int] = field(default_factory=dict)
+    """The ids of the findings' comments by fingerprint, also of those that were deleted."""
     dismissals: Mapping[str, Dismissal] = field(default_factory=dict)
     gate: Gate | None = None
     awaits_model: bool = False
@@ -47,8 +55,26 @@ class Standing:
 
     @property
     def _restored_report(self) -> Report:
-        findings = restored(self.report.findings, self.findings, self.dismissals)
+        findings = restored(self.report.findings, self.past.findings, self.dismissals)
         return replace(self.report, findings=tuple(findings))
+
+    def packed_record(self) -> str:
+        """For the summary's marker."""
+        return pack(self._record, _ROOM_FOR_THE_WHOLE_RECORD)
+
+    def recorded(self, body: str) -> str:
+        """A finding's comment, with that finding's record in its marker."""
+        marker = read_marker(body)
+        record = self._record.about(marker.fingerprint) if marker else Record()
+        return with_record(body, pack(record, _ROOM_FOR_A_FINDINGS_RECORD))
+
+    @property
+    def _record(self) -> Record:
+        dismissals = {
+            fingerprint: Objection(actor=each.actor, reason=shorten(each.reason, _LONGEST_REASON))
+            for fingerprint, each in self.dismissals.items()
+        }
+        return Record(past=self.past, comments=self.comments, dismissals=dismissals)
 
     def medium(self, pull: PullRequest) -> Medium:
         return Medium(
@@ -62,12 +88,12 @@ class Standing:
     def course(self, pull: PullRequest) -> Course:
         addressed = (
             Settled(finding=each.finding, how=f"addressed in `{(each.since or '')[:7]}`")
-            for each in self.findings
+            for each in self.past.findings
             if each.state == "addressed" and each.finding.fingerprint not in self.dismissals
         )
         dismissed = (
             Settled(finding=each.finding, how=f"{dismissal.actor}: {dismissal.reason}")
-            for each in self.findings
+            for each in self.past.findings
             if (dismissal := self.dismissals.get(each.finding.fingerprint))
         )
         return Course(
@@ -92,7 +118,9 @@ class Standing:
 
 
 def restored(
-    reported: Iterable[Finding], known: Iterable[PullFinding], dismissals: Mapping[str, Dismissal]
+    reported: Iterable[Finding],
+    known: Iterable[PullFinding | Tracked],
+    dismissals: Mapping[str, Dismissal],
 ) -> list[Finding]:
     """A stored report holds the dismissals of its time. Takes out those that were taken back."""
     as_found = {each.finding.fingerprint: each.finding for each in known}

@@ -14,6 +14,7 @@ from tests.support.github.exchange import Refusal
 APP_ID = "4242"
 APP_SLUG = "revmend-test"
 BOT_LOGIN = f"{APP_SLUG}[bot]"
+WORKFLOW_LOGIN = "github-actions[bot]"
 INSTALLATION_ID = 77
 WEBHOOK_SECRET = "a secret for tests"
 LEAST_PERMISSIONS = {"contents": "read", "metadata": "read", "pull_requests": "write"}
@@ -67,6 +68,12 @@ class Accounts:
         """The text of a token with which `login` reads and comments everywhere."""
         text = f"ghp_{secrets.token_hex(18)}"
         self.tokens[text] = Token(text, login, dict(LEAST_PERMISSIONS), None, float("inf"))
+        return text
+
+    def workflow_token(self, login=WORKFLOW_LOGIN, **permissions):
+        """The text of a token as a workflow gets it."""
+        text = f"ghs_{secrets.token_hex(18)}"
+        self.tokens[text] = Token(text, login, LEAST_PERMISSIONS | permissions, None, float("inf"))
         return text
 
     def expire_tokens(self):

@@ -1,4 +1,4 @@
-"""The loopback GitHub's GraphQL API, as far as it concerns review threads."""
+"""The loopback GitHub's GraphQL API, as far as it concerns review threads and the viewer."""
 
 import re
 
@@ -11,8 +11,10 @@ PATH = "/api/graphql"
 @route("POST", PATH)
 def answer_query(call):
     """Errors come with status 200."""
-    call.github.accounts.holder(call.token)
-    query, variables = call.body["query"], call.body["variables"]
+    holder = call.github.accounts.holder(call.token)
+    query, variables = call.body["query"], call.body.get("variables", {})
+    if "viewer { login }" in query:
+        return Reply(200, {"data": {"viewer": {"login": holder.login}}})
     assert set(variables) == set(re.findall(r"\$(\w+):", query))
     mutation = re.search(r"((?:un)?resolveReviewThread)\(input: \{threadId: \$(\w+)\}\)", query)
     try:
