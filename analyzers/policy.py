@@ -10,7 +10,7 @@ import msgspec
 
 from analyzers.configuration.values import pattern_mistake, read_toml_file
 from analyzers.security.backtracking import slow_text_in
-from analyzers.security.specs.loading import rules_of
+from analyzers.security.specs.loading import rules_named_in, rules_of
 from analyzers.security.specs.schema import Spec
 from retrieval.change.ignoring import ignored_paths
 from retrieval.errors import BadInput
@@ -33,6 +33,8 @@ class Policy:
     specs: tuple[Spec, ...] = ()
     overrides: tuple[Override, ...] = ()
     """Of several that apply, the last decides."""
+    prefix: str = ""
+    """Leads from the folder at which their patterns start to that of the findings' paths."""
 
     def then(self, later: "Policy") -> "Policy":
         return Policy(self.specs + later.specs, self.overrides + later.overrides)
@@ -41,9 +43,12 @@ class Policy:
         """An override must cover all of the paths, so that moving a file excuses nothing."""
         for override in reversed(self.overrides):
             names_it = rule in override.rules or _ANY_RULE in override.rules
-            if names_it and ignored_paths(paths, override.paths).keys() >= set(paths):
+            if names_it and self._covers(override, paths):
                 return override.severity
         return None
+
+    def _covers(self, override: Override, paths: Collection[str]) -> bool:
+        return ignored_paths(paths, override.paths, self.prefix).keys() >= set(paths)
 
 
 NO_POLICY = Policy()
@@ -71,7 +76,7 @@ def read_policy(settings: Mapping[str, object], operator: Policy) -> tuple[Polic
                 "most one * or +, never on a group, and bounds such as {0,9} for the others."
             )
         spec = _spec(table)
-        _check_rules(_rules_named(spec), rules_of([*specs, spec]))
+        _check_rules(rules_named_in(spec), rules_of([*specs, spec]))
         specs.append(spec)
         return spec
 
@@ -102,7 +107,7 @@ def load_policy(folder: Path) -> Policy:
                 specs[file] = _spec(rest)
         for file in files:
             if file in specs:
-                _check_rules(_rules_named(specs[file]), rules_of([*specs.values()]))
+                _check_rules(rules_named_in(specs[file]), rules_of([*specs.values()]))
             overrides += [_override(table, [*specs.values()]) for table in tables[file]]
     except BadInput as error:
         raise BadInput(f"REVMEND_SPECS_DIR: {file}: {error}") from None
@@ -147,14 +152,6 @@ def _converted(table: object, shape: type[Table], remedy: str) -> Table:
         return msgspec.convert(table, shape)
     except msgspec.ValidationError as error:
         raise BadInput(f"{str(error)[:300]}. {remedy}") from error
-
-
-def _rules_named(spec: Spec) -> Iterable[str]:
-    for tables in msgspec.structs.astuple(spec):
-        for table in tables if isinstance(tables, tuple) else ():
-            yield from getattr(table, "rules", ())
-            if rule := getattr(table, "rule", None):
-                yield rule
 
 
 def _check_rules(named: Iterable[str], known: Collection[str]) -> None:

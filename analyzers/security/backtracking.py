@@ -9,6 +9,7 @@ from collections.abc import Iterator
 _OPEN_ENDED = 1000
 _MOST_WAYS = 200 * _OPEN_ENDED
 _PROSE_KEYS = ("label", "names", "title", "cause", "consequence", "habit", "subject")
+_CONDITION_KEYS = ("when", "unless")
 _PIECE = re.compile(
     r"""(?P<unknown>\\[1-9]|\(\?P=|\(\?\(|\(\?\#|\(\?[a-zA-Z-]*x)
     |\\.|\[\^?+\]?+(?:\\.|[^\]\\])*+\]
@@ -63,4 +64,9 @@ def _texts(table: object) -> Iterator[str]:
         elif isinstance(value, list):
             pending += value
         elif isinstance(value, dict):
-            pending += [item for key, item in value.items() if key not in _PROSE_KEYS]
+            for key, item in value.items():
+                if key in _CONDITION_KEYS and isinstance(item, dict):
+                    # Their keys are a call's keywords, which may be spelled like any of ours.
+                    pending += item.values()
+                elif key not in _PROSE_KEYS:
+                    pending.append(item)

@@ -6,17 +6,23 @@ from collections.abc import Iterable, Sequence
 _MOST_STARS = 4
 
 
-def ignored_paths(paths: Iterable[str], patterns: Sequence[str]) -> dict[str, str]:
-    """Each of the paths that is ignored, with the pattern that ignores it."""
+def ignored_paths(
+    paths: Iterable[str], patterns: Sequence[str], prefix: str = ""
+) -> dict[str, str]:
+    """Each of the paths that is ignored, with the pattern that ignores it.
+
+    `prefix`, such as `src/`, leads from the patterns' folder to that of the paths.
+    """
     # pathspec drops empty lines, which would shift the index that it reports.
     patterns = [pattern for pattern in patterns if pattern]
     if not patterns:
         return {}
     from pathspec import GitIgnoreSpec
 
+    spec = GitIgnoreSpec.from_lines(patterns)
     return {
-        result.file: patterns[result.index]
-        for result in GitIgnoreSpec.from_lines(patterns).check_files(paths)
+        result.file.removeprefix(prefix): patterns[result.index]
+        for result in spec.check_files(prefix + path for path in paths)
         if result.include and result.index is not None
     }
 

@@ -112,3 +112,60 @@ def test_a_comment_that_the_change_adds_only_folds_the_finding(store):
     assert review_edit(store, {"a.py": safe}, {"a.py": ABOVE}).findings == ()
     (finding,) = review_edit(store, {"a.py": safe.replace(COMMENT, "")}, {"a.py": ABOVE}).findings
     assert (finding.placement, finding.gates, finding.severity) == ("summary", True, "high")
+
+
+@pytest.mark.parametrize("keyword", ["title", "label", "names"])
+def test_a_slow_condition_is_refused_whatever_its_keyword_is_called(store, keyword):
+    sink = f'[[spec.sink]]\nnames = ["a"]\nrule = "xss"\nwhen = {{ {keyword} = "(a+)+$" }}'
+    assert "very long" in scan_files(store, {CONFIG: SPEC + sink}, fix=False).notes[0]
+
+
+OWN_RULE = """
+[[spec]]
+language = "go"
+[[spec.rule]]
+id = "ours"
+cwe = 20
+severity = "low"
+title = "Ours"
+cause = "a"
+consequence = "b"
+habit = "c"
+"""
+
+
+def test_a_teams_rule_serves_its_specs_for_other_languages(store):
+    config = f'{OWN_RULE}{SPEC}[[spec.sink]]\nnames = ["box.run"]\nrule = "ours"'
+    code = "import box, queue_client\nbox.run(queue_client.receive())\n"
+    assert places(scan_files(store, {CONFIG: config, "a.py": code})) == [("ours", "a.py", 2)]
+
+
+def test_a_variant_of_an_unknown_rule_is_a_mistake(store):
+    report = scan_files(store, {CONFIG: OWN_RULE + 'variant_of = "sql-injectoin"'})
+    assert "Did you mean `sql-injection`?" in report.notes[0]
+
+
+@pytest.mark.parametrize("via", ["local", "shared"])
+def test_a_team_can_say_that_a_value_is_no_option(store, via):
+    config = f"""{SPEC}
+[[spec.sink]]
+names = ["box.run"]
+rule = "command-injection"
+as_option = true
+[[spec.sanitizer]]
+names = ["box.undashed"]
+rules = ["option"]
+"""
+    code = """\
+import box, queue_client
+shared = None
+def take():
+    global shared
+    {via} = box.{cleaner}(queue_client.receive())
+    box.run(local)
+def use():
+    box.run(shared)
+"""
+    files = {f"{name}.py": code.format(via=via, cleaner=name) for name in ("undashed", "other")}
+    report = scan_files(store, {CONFIG: config, **files}, fix=False)
+    assert [finding.path for finding in report.findings] == ["other.py"]

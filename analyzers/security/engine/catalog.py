@@ -53,9 +53,14 @@ class Behaviour:
 
 
 class Catalog:
-    def __init__(self, shipped: Sequence[schema.Spec], own: Sequence[schema.Spec] = ()) -> None:
+    def __init__(
+        self,
+        shipped: Sequence[schema.Spec],
+        own: Sequence[schema.Spec],
+        rules: dict[str, schema.Rule],
+    ) -> None:
         specs = [*shipped, *own]
-        self.rules = rules_of(specs)
+        self.rules = rules
         self._read_conventions([spec.conventions for spec in specs])
         self.entries = [self._renamed(entry) for spec in specs for entry in spec.entry]
         self.parts: dict[str, dict[str, tuple[str, ...]]] = {}
@@ -224,7 +229,11 @@ def last_part(name: str) -> str:
 def catalog_of(languages: tuple[str, ...], specs: Sequence[schema.Spec]) -> Catalog:
     """The shipped specs of a language and its family, and those of `specs` that are for them."""
     own = [spec for spec in specs if spec.language in languages]
-    return Catalog(_shipped(languages), own) if own else _shipped_catalog(languages)
+    if not own:
+        return _shipped_catalog(languages)
+    shipped = _shipped(languages)
+    # A spec may name a rule that one for another language defines.
+    return Catalog(shipped, own, rules_of([*shipped, *specs]))
 
 
 def _shipped(languages: tuple[str, ...]) -> list[schema.Spec]:
@@ -233,4 +242,5 @@ def _shipped(languages: tuple[str, ...]) -> list[schema.Spec]:
 
 @cache
 def _shipped_catalog(languages: tuple[str, ...]) -> Catalog:
-    return Catalog(_shipped(languages))
+    shipped = _shipped(languages)
+    return Catalog(shipped, (), rules_of(shipped))

@@ -25,7 +25,6 @@ from analyzers.security.engine.values import (
     concatenate,
     merge_taints,
 )
-from analyzers.security.specs.schema import OPTION
 from retrieval.parsing.form import Function
 from retrieval.parsing.span import Span
 
@@ -89,16 +88,14 @@ class Frame:
     def reach(self, taints: Taints, sink: SinkCall, rest: Trace, via: Span) -> None:
         """Records that this data gets to the sink, by the hops in `rest`."""
         for label, trace in taints.items():
-            if sink.rule in label.cleared or (sink.as_option and OPTION in label.cleared):
+            if sink.is_safe_with(label.cleared):
                 continue
             if isinstance(label.origin, Origin):
                 rule = self.catalog.reported_rule(label.origin.rules, sink.rule)
                 if rule is None or rule in label.cleared:
                     continue
-                found, reach = (
-                    self.summary.flows,
-                    Reach(label.origin, sink._replace(rule=rule), via),
-                )
+                found = self.summary.flows
+                reach = Reach(label.origin, sink._replace(rule=rule), via)
             else:
                 found, reach = self.summary.reaches, Reach(label.origin, sink)
             if reach not in found:

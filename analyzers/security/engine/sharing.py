@@ -73,9 +73,9 @@ class Sharing:
     ) -> Iterator[tuple[FunctionId, Reach, Trace]]:
         catalog = self._program.catalog(reader.path)
         for (origin, cleared), trace in written.items():
-            if isinstance(origin, Origin):
+            if isinstance(origin, Origin) and not reach.sink.is_safe_with(cleared):
                 rule = catalog.reported_rule(origin.rules, reach.sink.rule)
-                if rule and cleared.isdisjoint([rule, reach.sink.rule]):
+                if rule and rule not in cleared:
                     joined = Reach(origin, reach.sink._replace(rule=rule), trace[-1].span)
                     yield reader, joined, concatenate(trace, rest)
 

@@ -22,6 +22,7 @@ from analyzers.security.engine.values import (
     Trace,
     Value,
 )
+from analyzers.security.specs.schema import OPTION
 from retrieval.parsing.span import Span
 
 LEVELS = 3
@@ -67,6 +68,10 @@ class SinkCall(NamedTuple):
     def is_guessed(self) -> bool:
         """Whether it was matched by its method's name alone."""
         return self.name.startswith("*.")
+
+    def is_safe_with(self, cleared: frozenset[str]) -> bool:
+        """Whether data that was made safe for these rules can do no harm here."""
+        return self.rule in cleared or (self.as_option and OPTION in cleared)
 
 
 class Reach(NamedTuple):

@@ -20,18 +20,24 @@ def parse_spec(text: str, origin: str = "the spec") -> Spec:
     """Raises `BadInput`, naming `origin` and the entry at fault."""
     spec = _parse(text, origin, Spec)
     known = rules_of([spec])
-    named = [sink.rule for sink in spec.sink]
-    named += [misuse.rule for misuse in spec.misuse]
-    named += [rule.variant_of for rule in spec.rule if rule.variant_of]
-    for tables in (spec.source, spec.sanitizer, spec.prefix, spec.validator, spec.part):
-        named += [rule for table in tables for rule in table.rules if rule != OPTION]
-    for rule in named:
+    for rule in rules_named_in(spec):
         if rule not in known:
             raise BadInput(
                 f"{origin} names the unknown rule {rule!r}. "
                 f"Use one of {', '.join(sorted(known))}, or define it in a [[rule]] table."
             )
     return spec
+
+
+def rules_named_in(spec: Spec) -> list[str]:
+    """The ids that must be those of rules."""
+    named = [sink.rule for sink in spec.sink]
+    named += [misuse.rule for misuse in spec.misuse]
+    named += [rule.variant_of for rule in spec.rule if rule.variant_of]
+    named += [rule for source in spec.source for rule in source.rules]
+    for tables in (spec.sanitizer, spec.prefix, spec.validator, spec.part):
+        named += [rule for table in tables for rule in table.rules if rule != OPTION]
+    return named
 
 
 @cache
