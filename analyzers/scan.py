@@ -35,12 +35,23 @@ MODEL_NOTE = "In a scan only the static checks look for flaws. The model only wr
 _LOADED_TOGETHER = 1000
 
 
+@dataclass(frozen=True)
+class ConfigFolder:
+    """The folder whose config applies, which may lie above the scanned one."""
+
+    files: Snapshot
+    prefix: str = ""
+    """Leads from it to the scanned folder, as `services/shop/` does."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class ScanRequest:
     snapshot: Snapshot
     config: RepositoryConfig
     policy: Policy
     """The operator's, then the tree's."""
+    prefix: str = ""
+    """Leads from the config's folder to the scanned one."""
     fix: bool = True
     only: str | None = None
     """The one file to report on. The others are read where it uses them."""
@@ -51,14 +62,20 @@ class ScanRequest:
 
 
 def prepare_scan(
-    snapshot: Snapshot, fix: bool = True, policy: Policy = NO_POLICY, terms: Terms = OPEN_TERMS
+    snapshot: Snapshot,
+    fix: bool = True,
+    policy: Policy = NO_POLICY,
+    terms: Terms = OPEN_TERMS,
+    config_folder: ConfigFolder | None = None,
 ) -> ScanRequest:
-    """Reads the tree's config."""
-    config = load_config(snapshot, policy, terms)
+    """Reads the config, by default the tree's own."""
+    folder = config_folder or ConfigFolder(snapshot)
+    config = load_config(folder.files, policy, terms)
     return ScanRequest(
         snapshot=snapshot,
         config=config,
-        policy=policy.then(config.policy),
+        policy=replace(policy.then(config.policy), prefix=folder.prefix),
+        prefix=folder.prefix,
         fix=fix,
         cores=usable_cores(),
     )
@@ -131,7 +148,7 @@ def _repaired(
             repairer.use_templates(ranked)
             if ports.model:
                 kept = {finding.path for finding in ranked}
-                visible = without_ignored(snapshot, request.config, kept)
+                visible = without_ignored(snapshot, request.config, kept, request.prefix)
                 shown = MaskedIndex(visible, ports.store, masker)
                 notes += repairer.use_model(ranked, shown, masked_ports(ports, masker))
     repaired = (
@@ -144,7 +161,7 @@ def _repaired(
 def _files(request: ScanRequest) -> Iterator[FileChange]:
     """Each as a new file, with the reason why it is not analysed, if there is one."""
     snapshot = request.snapshot
-    skips = {} if request.only else classify_tree(snapshot, request.config.ignore)
+    skips = {} if request.only else classify_tree(snapshot, request.config.ignore, request.prefix)
     for path in [request.only] if request.only else sorted(snapshot.entries):
         try:
             content = skips.get(path) or load_text(snapshot, path)

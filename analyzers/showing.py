@@ -62,8 +62,10 @@ def for_the_model(
     return masked, MaskedIndex(head, ports.store, masker), masked_ports(ports, masker)
 
 
-def without_ignored(tree: Snapshot, config: RepositoryConfig, kept: Collection[str]) -> Snapshot:
-    hidden = ignored_paths(tree.entries, config.ignore).keys() - kept
+def without_ignored(
+    tree: Snapshot, config: RepositoryConfig, kept: Collection[str], prefix: str = ""
+) -> Snapshot:
+    hidden = ignored_paths(tree.entries, config.ignore, prefix).keys() - kept
     return Overlay(dict.fromkeys(hidden), tree) if hidden else tree
 
 

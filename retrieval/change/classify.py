@@ -42,11 +42,12 @@ def classify(change: Change, ignore: Sequence[str]) -> Change:
     return replace(change, files=tuple(map(rules.apply, change.files)), history=history)
 
 
-def classify_tree(snapshot: Snapshot, ignore: Sequence[str]) -> dict[str, Skip]:
+def classify_tree(snapshot: Snapshot, ignore: Sequence[str], prefix: str = "") -> dict[str, Skip]:
     """The files of a whole tree that are ignored or are other people's code."""
     paths = snapshot.entries.keys()
     whole = Change(snapshot, snapshot, ())
-    rules = _Rules(whole, ignored_paths(paths, ignore), linguist_attributes(snapshot, set(paths)))
+    ignored = ignored_paths(paths, ignore, prefix)
+    rules = _Rules(whole, ignored, linguist_attributes(snapshot, set(paths)))
     return {path: skip for path in paths if (skip := rules.ignored(path) or rules.vendored(path))}
 
 

@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from analyzers.baseline import read_baseline, render_baseline
+from analyzers.config import CONFIG_PATH
 from analyzers.llm.client import ModelClient
 from analyzers.ports import Ports
 from analyzers.render.counts import counted
 from analyzers.report import Report
-from analyzers.scan import ScanRequest, prepare_scan, scan_with_known
+from analyzers.scan import ConfigFolder, ScanRequest, prepare_scan, scan_with_known
 from retrieval.cache.tidying import tidy_cache
 from retrieval.change.decoding import printable
 from retrieval.change.tree import project_files
@@ -58,7 +59,8 @@ def scan_path(
 def opened_tree(path: Path, settings: Settings, fix: bool) -> Iterator[tuple[ScanRequest, Ports]]:
     path = path.resolve()
     only = path.name if path.is_file() else None
-    policy, terms = settings.policy(), settings.terms().of(str(path.parent if only else path))
+    folder = path.parent if only else path
+    policy, terms = settings.policy(), settings.terms().of(str(folder))
     model_settings = settings.model_settings() if fix else None
     with ExitStack() as stack:
         progress = stack.enter_context(progress_line("files"))
@@ -70,7 +72,8 @@ def opened_tree(path: Path, settings: Settings, fix: bool) -> Iterator[tuple[Sca
             # One file comes with its neighbours only, and the tests need the whole tree.
             test_fix=None if only else tester_for(terms, settings),
         )
-        yield replace(prepare_scan(snapshot, fix, policy, terms), only=only), ports
+        request = prepare_scan(snapshot, fix, policy, terms, _config_above(folder, snapshot))
+        yield replace(request, only=only), ports
     tidy_cache(settings.cache_dir, settings.cache_bytes)
 
 
@@ -89,6 +92,26 @@ def open_files(path: Path, settings: Settings, stack: ExitStack) -> tuple[Snapsh
     if repository.work_tree is None and path == repository.git_dir:
         return CommitSnapshot(repository, repository.resolve("HEAD")), str(path)
     return project_files(path, exclude), str(repository.git_dir)
+
+
+def _config_above(folder: Path, scanned: Snapshot) -> ConfigFolder | None:
+    """The nearest folder of the checkout that has a config, or else its root."""
+    root = None if CONFIG_PATH in scanned.entries else _checkout_around(folder)
+    if root is None or root == folder:
+        return None
+    inside = [each for each in folder.parents if each.is_relative_to(root)]
+    nearest = next((each for each in inside if os.path.lexists(each / CONFIG_PATH)), root)
+    prefix = f"{folder.relative_to(nearest).as_posix()}/"
+    return ConfigFolder(FolderSnapshot(nearest, listed=[CONFIG_PATH]), prefix)
+
+
+def _checkout_around(folder: Path) -> Path | None:
+    try:
+        with GitRepository.open(folder) as repository:
+            root = repository.work_tree
+    except BadInput:
+        return None
+    return root if root and folder.is_relative_to(root) else None
 
 
 def _replace_file(path: Path, text: str) -> None:

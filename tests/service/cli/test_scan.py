@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from service.cli.scan import scan_path
+from service.settings import load_settings
 from tests.support.reviewing import FLAW
 from tests.support.sarif import log, result
 
@@ -29,6 +31,37 @@ def test_a_baseline_keeps_known_findings_out_though_their_lines_move(tmp_path):
     both = ("--baseline=known.json", "--write-baseline=known.json")
     assert scan("tree", *both, cwd=tmp_path) == (1, ["new.py"])
     assert scan("tree", "--baseline=known.json", cwd=tmp_path) == (0, [])
+
+
+ROOT_CONFIG = """
+ignore = ["/apps/shop/made/", "/kept.py"]
+
+[[override]]
+rules = ["sql-injection"]
+paths = ["apps/shop/legacy/"]
+severity = "off"
+"""
+
+
+def test_a_folder_or_a_file_in_a_checkout_is_scanned_with_the_nearest_config(tmp_path):
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    (tmp_path / ".revmend.toml").write_text(ROOT_CONFIG)
+    shop = tmp_path / "apps" / "shop"
+    for path in ("made/a.py", "legacy/b.py", "kept.py"):
+        (shop / path).parent.mkdir(parents=True, exist_ok=True)
+        (shop / path).write_text(FLAW)
+
+    def found(path):
+        settings = load_settings()
+        report = scan_path(path, settings, fix=False, baseline=None, write_baseline=None, sarif=())
+        return sorted(finding.path for finding in report.findings)
+
+    assert found(shop) == ["kept.py"]
+    assert found(shop / "legacy" / "b.py") == []
+    (tmp_path / "apps" / ".revmend.toml").write_text('ignore = ["/shop/kept.py"]')
+    assert found(shop) == ["legacy/b.py", "made/a.py"]
+    (shop / ".revmend.toml").write_text('ignore = ["/made/"]')
+    assert found(shop) == ["kept.py", "legacy/b.py"]
 
 
 def test_a_suppressed_result_fails_no_build(tmp_path):
