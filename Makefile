@@ -3,13 +3,16 @@ COMPILE := uv pip compile pyproject.toml --quiet --universal --python-version 3.
 	--no-header --no-annotate
 AXE := .venv/node_modules/axe-core/axe.min.js
 
+# Without compiled files, every process that a test starts would compile what was edited.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install test lint lock
 
 install:
 	@deploy/install requirements-dev.lock
 
 test: install $(AXE)
-	$(BIN)/python -P -m pytest -q -n auto $(ARGS)
+	$(BIN)/python -P -m pytest -q -n auto --dist worksteal $(ARGS)
 
 # The browser test checks accessibility with it, and skips without it.
 $(AXE): | install

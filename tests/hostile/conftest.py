@@ -6,12 +6,11 @@ import sys
 
 import pytest
 
-from storage.database import Database
-from storage.schema import upgrade
 from tests.support.github.fixtures import github  # noqa: F401
 from tests.support.jobs import open_jobs
 from tests.support.life import Life
-from tests.support.model_server import ModelServer
+from tests.support.model_server import model  # noqa: F401
+from tests.support.postgres import database, sqlite_by_default  # noqa: F401
 
 
 @pytest.fixture
@@ -28,19 +27,9 @@ def revmend():
 
 
 @pytest.fixture
-def model():
-    with ModelServer() as server:
-        yield server
-
-
-@pytest.fixture
-def jobs(github, model, tmp_path):  # noqa: F811
+def jobs(database, github, model, tmp_path):  # noqa: F811
     settings = {"github": github.settings(), "model": model.settings(window=64_000)}
-    with (
-        Database(f"sqlite:///{tmp_path}/revmend.db") as database,
-        open_jobs(database, tmp_path, **settings) as opened,
-    ):
-        upgrade(database)
+    with open_jobs(database, tmp_path, **settings) as opened:
         yield opened
 
 

@@ -13,11 +13,13 @@ from workers.publishing.markers import standing_of, unmarked
 from workers.publishing.page import Page
 from workers.publishing.standing import Standing
 
+# Its routes take longer to build than a delivery takes to answer.
+_APP = create_app(None)
+
 
 class Life:
     def __init__(self, jobs):
         self.jobs = jobs
-        self._clients = {}
 
     def without_model(self):
         self.jobs.resources = replace(self.jobs.resources, model=None)
@@ -55,11 +57,8 @@ class Life:
         return sql(self.jobs.database, "SELECT rule, kind FROM verdicts ORDER BY id")
 
     def _client(self):
-        settings = self.jobs.settings
-        if id(settings) not in self._clients:
-            backend = backend_of(self.jobs.database, settings)
-            self._clients[id(settings)] = TestClient(create_app(backend))
-        return self._clients[id(settings)]
+        _APP.state.backend = backend_of(self.jobs.database, self.jobs.settings)
+        return TestClient(_APP)
 
 
 def threads(pull):

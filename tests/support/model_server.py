@@ -16,6 +16,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+import pytest
+
 from analyzers.llm.settings import ModelSettings
 
 ENDPOINTS = {"/chat/completions": "openai", "/messages": "anthropic", "/api/chat": "ollama"}
@@ -150,6 +152,13 @@ class ModelServer:
             body = {"error": step.message if call.api == "ollama" else error}
             return Raw(json.dumps(body).encode(), step.status, step.headers)
         return _spoken(step, call) if isinstance(step, Say) else step
+
+
+@pytest.fixture
+def model():
+    """For a conftest to import. A test sets its `script`."""
+    with ModelServer() as server:
+        yield server
 
 
 class _Server(ThreadingHTTPServer):

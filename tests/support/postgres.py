@@ -26,25 +26,44 @@ OPTIONS = {
     "unix_socket_directories": "",
     "fsync": "off",
     "full_page_writes": "off",
+    "wal_level": "minimal",
+    "max_wal_senders": "0",
+    "autovacuum": "off",
     "shared_buffers": "16MB",
     # Far from UTC, so that a time read in the server's zone shows.
     "timezone": "<+09>-9",
 }
 
 
-def new_postgres_database():
-    """The URL of an empty database."""
+def new_postgres_database(*, migrated=False):
+    """The URL of a database with no rows. Unless it is `migrated`, it has no tables either."""
     server, name = _server(), f"test_{uuid.uuid4().hex}"
+    template = _migrated_postgres() if migrated else "template1"
     with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
     return f"{server}/{name}"
+
+
+def new_sqlite_database(folder, *, migrated=False):
+    """The URL of the database that a service with this data folder would use."""
+    path = folder / "revmend.db"
+    if migrated:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.touch(mode=0o600, exist_ok=False)
+        path.write_bytes(_migrated_sqlite())
+    return f"sqlite:///{path}"
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
 def database_url(request, tmp_path):
-    if request.param == "sqlite":
-        return f"sqlite:///{tmp_path}/database/revmend.db"
-    return new_postgres_database()
+    """It is empty, unless the test also takes `database`."""
+    return _url_for(request, tmp_path / "database")
+
+
+@pytest.fixture(name="database_url")
+def sqlite_by_default(request, tmp_path):
+    """Import it in place of `database_url` where only tests that ask for Postgres should get it."""
+    return _url_for(request, tmp_path)
 
 
 @pytest.fixture
@@ -52,6 +71,30 @@ def database(database_url):
     with Database(database_url) as opened:
         upgrade(opened)
         yield opened
+
+
+def _url_for(request, folder):
+    migrated = "database" in request.fixturenames
+    if getattr(request, "param", "sqlite") == "postgres":
+        return new_postgres_database(migrated=migrated)
+    return new_sqlite_database(folder, migrated=migrated)
+
+
+@cache
+def _migrated_postgres():
+    """Copying a database takes a fraction of the time that migrating one does."""
+    url = new_postgres_database()
+    with Database(url) as template:
+        upgrade(template)
+    return url.rpartition("/")[2]
+
+
+@cache
+def _migrated_sqlite():
+    with tempfile.TemporaryDirectory() as folder:
+        with Database(new_sqlite_database(Path(folder))) as template:
+            upgrade(template)
+        return Path(folder, "revmend.db").read_bytes()
 
 
 @cache

@@ -10,7 +10,7 @@ from service.api.app import create_app
 from storage.tokens import NewToken
 from tests.support.access import Browser
 from tests.support.github.fixtures import github  # noqa: F401
-from tests.support.postgres import database, new_postgres_database  # noqa: F401
+from tests.support.postgres import database, sqlite_by_default  # noqa: F401
 from tests.support.service import backend_of
 from workers.jobs.settings import JobSettings
 
@@ -46,13 +46,6 @@ class Service:
     def browser(self, address="192.0.2.1", url="http://revmend.test"):
         """Nothing is sent to either: the application is called in this process."""
         return _Visitor(APP, base_url=url, client=(address, 1), follow_redirects=False)
-
-
-@pytest.fixture
-def database_url(request, tmp_path):
-    if getattr(request, "param", "sqlite") == "postgres":
-        return new_postgres_database()
-    return f"sqlite:///{tmp_path}/revmend.db"
 
 
 @pytest.fixture

@@ -6,12 +6,11 @@ import pytest
 from fastapi.testclient import TestClient
 
 from service.api.app import create_app
-from storage.database import Database
-from storage.schema import upgrade
 from tests.support.github.accounts import BOT_LOGIN
 from tests.support.github.conversation import grant, replies, say
 from tests.support.github.fixtures import github  # noqa: F401
 from tests.support.jobs import open_jobs
+from tests.support.postgres import database, sqlite_by_default  # noqa: F401
 from tests.support.rows import claim
 from tests.support.service import TOKEN, backend_of
 from workers.github.client import GitHub
@@ -94,13 +93,11 @@ class Talk:
 
 
 @pytest.fixture
-def talk(github, tmp_path):  # noqa: F811
+def talk(database, github, tmp_path):  # noqa: F811
     with (
-        Database(f"sqlite:///{tmp_path}/revmend.db") as database,
         open_jobs(database, tmp_path, github=github.settings()) as jobs,
         GitHub(github.settings(), sleep=lambda seconds: None) as impatient,
     ):
-        upgrade(database)
         talk = Talk(github, jobs)
         talk.use(github=impatient)
         yield talk

@@ -2,27 +2,15 @@
 
 import pytest
 
-from tests.support.github.server import LoopbackGitHub
+from tests.support.github.fixtures import github  # noqa: F401
 from tests.support.jobs import open_jobs
 from tests.support.life import Life
-from tests.support.model_server import ModelServer
+from tests.support.model_server import model  # noqa: F401
 from tests.support.postgres import database, database_url  # noqa: F401
 
 
 @pytest.fixture
-def github(tmp_path):
-    with LoopbackGitHub(tmp_path / "github") as server:
-        yield server
-
-
-@pytest.fixture
-def model():
-    with ModelServer() as server:
-        yield server
-
-
-@pytest.fixture
-def pull(github):
+def pull(github):  # noqa: F811
     return github.repository(files={"notes.txt": "old\n"}).open_pull({"notes.txt": "new\n"})
 
 

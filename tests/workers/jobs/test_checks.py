@@ -9,15 +9,11 @@ from tests.support import shop
 from tests.support.github.conversation import grant, say
 from tests.support.life import finding_comments, notifications, summary, threads
 from tests.support.model_server import Fail, finding, review
+from tests.support.postgres import sqlite_by_default  # noqa: F401
 
 GATED = 'fail_on = "high"\n'
 HARMLESS = {"notes.txt": "new\n"}
 TOO_LARGE = {"big.py": "x = 1\n" * 1_000_000}
-
-
-@pytest.fixture
-def database_url(tmp_path):
-    return f"sqlite:///{tmp_path}/revmend.db"
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from tests.support import shop
 from tests.support.github.conversation import grant, say
 from tests.support.life import finding_comments, heading, notifications, summary, threads
 from tests.support.model_server import Fail, finding, review
+from tests.support.postgres import sqlite_by_default  # noqa: F401
 from tests.support.rows import claim
 from tests.support.service import Gate
 from tests.support.waiting import wait_for
@@ -14,11 +15,6 @@ from workers.jobs.request import PullSource
 
 NOTES = "".join(f"step_{number} = {number}\n" for number in range(1, 21))
 MENDED = NOTES.replace("step_5 = 5", "step_5 = 6")
-
-
-@pytest.fixture
-def database_url(tmp_path):
-    return f"sqlite:///{tmp_path}/revmend.db"
 
 
 @pytest.fixture

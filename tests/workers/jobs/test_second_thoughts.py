@@ -9,6 +9,7 @@ from tests.support import shop
 from tests.support.github.conversation import grant, replies, say
 from tests.support.life import finding_comments, heading, notifications, summary, threads
 from tests.support.model_server import Say, finding
+from tests.support.postgres import sqlite_by_default  # noqa: F401
 from tests.support.rows import sql
 from workers.jobs.request import PullSource
 
@@ -29,11 +30,6 @@ LOOP = """def total(prices):
 """
 EARLY_RETURN = LOOP.replace("    return", "        return")
 QUERY = 'def query(table):\n    return "SELECT id FROM" + table\n'
-
-
-@pytest.fixture
-def database_url(tmp_path):
-    return f"sqlite:///{tmp_path}/revmend.db"
 
 
 @pytest.fixture
