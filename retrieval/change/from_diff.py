@@ -11,7 +11,7 @@ from retrieval.change.decoding import decode
 from retrieval.change.diff_parser import parse_diff
 from retrieval.change.hunks import all_added, numbered
 from retrieval.change.patch import FilePatch
-from retrieval.change.rebuilding import Versions, rebuild
+from retrieval.change.rebuilding import Versions, fitness, rebuild
 from retrieval.errors import BadInput
 from retrieval.snapshots.overlay import Overlay
 from retrieval.snapshots.snapshot import Snapshot
@@ -22,15 +22,18 @@ _HIDDEN = (
 )
 
 
-def change_from_diff(diff: bytes, files: Snapshot | None = None, must_fit: bool = True) -> Change:
+def change_from_diff(
+    diff: bytes, files: Snapshot | None = None, must_fit: bool = True, folder: str = ""
+) -> Change:
     """`files` is the tree after the change, or before it. It need not hold every changed file.
 
     One that it holds with other content is an error, or without `must_fit`, counts as not given.
+    The diff's paths start at `folder`, as those of `git diff --relative` do, if it fits better so.
     """
     check_diff(diff)
     parsed = parse_diff(diff)
     check_paths({path for p in parsed.patches for path in (p.old_path, p.new_path) if path})
-    patches, replaced = _one_for_each_file(parsed.patches)
+    patches, replaced = _one_for_each_file(_best_placed(parsed.patches, files, folder))
     rebuilt = rebuild(patches, files if files is not None else Overlay({}), must_fit)
     touched = {patch.path for patch in patches}
     touched |= {patch.old_path for patch in patches if patch.old_path and not patch.copied}
@@ -55,6 +58,22 @@ def change_from_diff(diff: bytes, files: Snapshot | None = None, must_fit: bool 
     changed |= {file.path: file for file in describe(base, head, to_compare, Allowance())}
     notes = _notes(patches, rebuilt, parsed.left_out)
     return Change(base, head, tuple(changed.values()), notes=notes)
+
+
+def _best_placed(
+    patches: Sequence[FilePatch], files: Snapshot | None, folder: str
+) -> Sequence[FilePatch]:
+    if files is None or not folder:
+        return patches
+    in_folder = [
+        replace(
+            patch,
+            old_path=patch.old_path and f"{folder}/{patch.old_path}",
+            new_path=patch.new_path and f"{folder}/{patch.new_path}",
+        )
+        for patch in patches
+    ]
+    return in_folder if fitness(in_folder, files) > fitness(patches, files) else patches
 
 
 def _one_for_each_file(patches: Sequence[FilePatch]) -> tuple[list[FilePatch], dict[str, bytes]]:

@@ -70,7 +70,16 @@ def _uncommitted(
         )
 
     files = _compare(repository, old, new)
+    if staged and base is None and (merged := repository.find("MERGE_HEAD")):
+        files = _unlike(CommitSnapshot(repository, merged), new, files)
+        notes.append("This is a merge. Files that it takes unchanged from one side are left out.")
     return Change(old, new, files, base_commit, None, tuple(notes), history)
+
+
+def _unlike(other: Snapshot, new: Snapshot, files: Sequence[FileChange]) -> tuple[FileChange, ...]:
+    return tuple(
+        each for each in files if other.entries.get(each.path) != new.entries.get(each.path)
+    )
 
 
 def _start_of_uncommitted(repository: GitRepository, base: str | None) -> str | None:

@@ -56,6 +56,11 @@ def rebuild(patches: Sequence[FilePatch], files: Snapshot, must_fit: bool) -> li
     return rebuilt
 
 
+def fitness(patches: Sequence[FilePatch], files: Snapshot) -> int:
+    """Higher where the diff is more likely about these files. A misfit counts as an absence."""
+    return sum(max(_NOT_GIVEN, *(fit.score for fit in _fits(patch, files))) for patch in patches)
+
+
 def _from_diff_alone(patch: FilePatch) -> Versions:
     return _fits(patch, Overlay({}))[0].versions._replace(misfit=True)
 

@@ -25,7 +25,7 @@ def print_context(
     format: Literal["text", "json"],
     settings: Settings,
 ) -> None:
-    with opened(selection, Choices(strategy=strategy), settings) as (request, ports):
+    with opened(selection, Choices(strategy=strategy), settings) as (request, ports, _):
         ports.progress("context", 0, 0)
         context = gather_context(request, ports, budget)
     left_out = {file.path: file.skip or file.failure for file in request.change.files}

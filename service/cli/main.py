@@ -14,13 +14,11 @@ from analyzers.request import Choices, Profile
 from analyzers.version import VERSION
 from retrieval.context.settings import DEFAULT_BUDGET, Strategy
 from retrieval.errors import BadInput, Unavailable
-from service.cli import config, token
+from service.cli import backup, config, purge, rotate, token
 from service.cli.bench import commands as bench
+from service.cli.completion import completion
 from service.cli.starting import read_settings
-from service.cli.telling import complain
-
-EXIT_BAD_INPUT = 2
-EXIT_INTERNAL_ERROR = 70
+from service.cli.telling import EXIT_BAD_INPUT, EXIT_INTERNAL_ERROR, complain
 
 RepositoryArgument = Annotated[
     str | None, typer.Argument(metavar="[REPO]", help="A repository's folder (default: this one).")
@@ -57,7 +55,12 @@ app = typer.Typer(
 )
 app.add_typer(bench.app, name="bench")
 app.add_typer(config.app, name="config")
+app.add_typer(rotate.app, name="rotate")
 app.add_typer(token.app, name="token")
+app.command()(backup.backup)
+app.command()(completion)
+app.command()(backup.restore)
+app.command()(purge.purge)
 
 
 def _print_version(wanted: bool) -> None:
@@ -86,7 +89,7 @@ def review(
         typer.Argument(
             metavar="[REPO|PR_URL]",
             help="A repository's folder (default: this one), or a pull request, which is read "
-            "with GITHUB_TOKEN. Nothing is posted.",
+            "with GITHUB_TOKEN.",
         ),
     ] = None,
     base: BaseOption = None,
@@ -96,6 +99,9 @@ def review(
         Path | None,
         typer.Option(metavar="FILE", help="Review a unified diff; - reads standard input."),
     ] = None,
+    post: Annotated[
+        bool, typer.Option("--post", help="Also post the review on the pull request.")
+    ] = False,
     no_fix: NoFixOption = False,
     profile: Annotated[
         Profile | None,
@@ -114,12 +120,14 @@ def review(
     from service.cli.review import review_selection
     from service.cli.selection import Selection
 
-    report = review_selection(
-        Selection(target=target, base=base, head=head, staged=staged, diff=diff),
-        Choices(profile=profile, strategy=strategy, fix=not no_fix),
-        read_settings(),
-        sarif or (),
-    )
+    selection = Selection(target=target, base=base, head=head, staged=staged, diff=diff)
+    choices = Choices(profile=profile, strategy=strategy, fix=not no_fix)
+    settings, imported = read_settings(), sarif or ()
+    if post:
+        from service.cli.posting import review_and_post
+
+        raise typer.Exit(review_and_post(selection, choices, settings, imported, fail_on, format))
+    report = review_selection(selection, choices, settings, imported)
     print_report(report, format)
     raise typer.Exit(exit_code(report, fail_on))
 
@@ -264,19 +272,31 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,
 ) -> None:
     """Run the API, the dashboard and the webhook, and the jobs too if no broker is set."""
-    settings = read_settings()
-    from service import processes
+    from service.cli.logged import logged_process
 
-    processes.serve(settings, host, port)
+    with logged_process() as settings:
+        from service import processes
+
+        processes.serve(settings, host, port)
 
 
 @app.command()
-def worker() -> None:
+def worker(
+    alive_file: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Touch FILE every 10 seconds while the database answers, for a health check.",
+        ),
+    ] = None,
+) -> None:
     """Run jobs from the queue at REVMEND_BROKER_URL."""
-    settings = read_settings()
-    from service import processes
+    from service.cli.logged import logged_process
 
-    processes.work(settings)
+    with logged_process() as settings:
+        from service import processes
+
+        processes.work(settings, alive_file)
 
 
 @app.command()

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from analyzers.llm.client import ModelClient
 from analyzers.pipeline import review
@@ -19,19 +20,22 @@ from service.cli.output import progress_line
 from service.cli.selection import Selection, open_selection
 from service.settings import Settings
 
+if TYPE_CHECKING:
+    from workers.github.client import PullRequest
+
 
 def review_selection(
     selection: Selection, options: Choices, settings: Settings, sarif: Sequence[Path]
 ) -> Report:
     imported = read_imported(sarif)
-    with opened(selection, options, settings) as (request, ports):
+    with opened(selection, options, settings) as (request, ports, _):
         return review(replace(request, imported=imported), ports)
 
 
 @contextmanager
 def opened(
     selection: Selection, options: Choices, settings: Settings
-) -> Iterator[tuple[ReviewRequest, Ports]]:
+) -> Iterator[tuple[ReviewRequest, Ports, "PullRequest | None"]]:
     model_settings, policy = settings.model_settings(), settings.policy()
     operator_terms = settings.terms()
     with ExitStack() as stack:
@@ -48,5 +52,6 @@ def opened(
         )
         title, description = selected.title, selected.description
         change, base_tip = selected.change, selected.base_tip
-        yield prepare(change, options, title, description, policy, terms, base_tip), ports
+        request = prepare(change, options, title, description, policy, terms, base_tip)
+        yield request, ports, selected.pull
     tidy_cache(settings.cache_dir, settings.cache_bytes)

@@ -4,6 +4,7 @@ import sys
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from retrieval.change.change import Change
 from retrieval.change.from_diff import change_from_diff
@@ -17,6 +18,9 @@ from retrieval.snapshots.snapshot import Snapshot
 from retrieval.snapshots.work_tree import WorkTreeSnapshot
 from service.settings import Settings
 
+if TYPE_CHECKING:
+    from workers.github.client import PullRequest
+
 _LOOSE_DIFFS = "diffs"
 
 
@@ -27,6 +31,11 @@ class Selection:
     head: str | None = None
     staged: bool = False
     diff: Path | None = None
+
+    @property
+    def is_pull_request(self) -> bool:
+        target = self.target or ""
+        return "://" in target or ("/pull/" in target and not Path(target).exists())
 
 
 @dataclass(frozen=True)
@@ -39,12 +48,13 @@ class Selected:
     title: str = ""
     description: str = ""
     base_tip: Snapshot | None = None
+    pull: "PullRequest | None" = None
 
 
 def open_selection(selection: Selection, settings: Settings, stack: ExitStack) -> Selected:
     """The change can be read for as long as `stack` is open."""
     target = selection.target
-    if target and ("://" in target or ("/pull/" in target and not Path(target).exists())):
+    if target and selection.is_pull_request:
         _refuse_with("A pull request's URL", selection, "base", "head", "staged", "diff")
         return _pull_request(target, settings, stack)
     if selection.diff:
@@ -87,7 +97,7 @@ def _pull_request(url: str, settings: Settings, stack: ExitStack) -> Selected:
     mirrors = Mirrors(settings.cache_dir / "mirrors", settings.cache_bytes)
     change, base_tip = stack.enter_context(open_pull(pull, mirrors))
     name = address.repository.lower()
-    return Selected(change, name, name, pull.title, pull.body, base_tip)
+    return Selected(change, name, name, pull.title, pull.body, base_tip, pull)
 
 
 def _read_diff(path: Path) -> bytes:
@@ -111,8 +121,14 @@ def _diff(diff: bytes, target: str | None, settings: Settings, stack: ExitStack)
         folder = FolderSnapshot(Path(target), [settings.data_dir])
         name = str(Path(target).resolve())
         return Selected(change_from_diff(diff, folder), name, name)
-    change = change_from_diff(diff, current_files(repository, settings), must_fit=bool(target))
-    return _local(change, repository)
+    files, folder_name = current_files(repository, settings), _subfolder(repository, target)
+    return _local(change_from_diff(diff, files, bool(target), folder_name), repository)
+
+
+def _subfolder(repository: GitRepository, target: str | None) -> str:
+    """Where in the work tree the command was run or pointed. Empty at its root."""
+    folder, root = Path(target or ".").resolve(), repository.work_tree
+    return folder.relative_to(root).as_posix() if root and root in folder.parents else ""
 
 
 def current_files(repository: GitRepository, settings: Settings) -> Snapshot:

@@ -1,25 +1,20 @@
 """The pull request that an errand is about: what is stored of it, and what GitHub says."""
 
 from dataclasses import replace
-from urllib.parse import quote
 
-import msgspec
-
+from retrieval.errors import Unavailable
 from retrieval.lazy import cached_property
 from storage.errands import Errand, NewErrand, queue_errand
 from storage.findings import LoggedFinding, findings_in_review, history_in_pull
+from storage.postings import unconcluded_reviews
 from storage.pulls import Pull, PullKey, finding_at, findings_of, get_pull
 from storage.reviews import get_review
+from storage.tables import UNFINISHED
 from storage.verdicts import dismissals_of
 from workers.github.address import PullAddress
 from workers.github.client import PullRequest
-from workers.github.errors import Refused
 from workers.jobs.resources import Resources
 from workers.publishing.standing import restored
-
-
-class _Permission(msgspec.Struct):
-    permission: str
 
 
 class Occasion:
@@ -59,6 +54,14 @@ class Occasion:
         review = get_review(self.database, review_id) if review_id else None
         return review is not None and review.head == self.pull.head_sha
 
+    def await_reviews(self) -> None:
+        """Has the errand tried again while one is under way, as long as it has attempts left."""
+        is_under_way = any(
+            review.status in UNFINISHED for review in unconcluded_reviews(self.database, self.key)
+        )
+        if is_under_way and self.errand.attempt < self.resources.settings.timing.attempts:
+            raise Unavailable("The pull request's review has not finished.")
+
     def standing(self) -> list[LoggedFinding]:
         """The reported findings that are neither dismissed nor suppressed."""
         dismissed = dismissals_of(self.database, *self.key)
@@ -79,9 +82,9 @@ class Occasion:
         return login.lower() == self.pull.author.lower()
 
     def is_maintainer(self, login: str) -> bool:
-        """Whether they have write permission. A delivery's `author_association` does not tell."""
+        """Whether they have write permission."""
         if login not in self._writers:
-            self._writers[login] = self._permission(login) in ("admin", "write")
+            self._writers[login] = self.pull.may_write(login)
         return self._writers[login]
 
     def is_outsider(self, login: str) -> bool:
@@ -104,13 +107,3 @@ class Occasion:
             dismissals_of(self.database, *self.key),
         )
         return [replace(each, finding=now) for each, now in zip(logged, findings, strict=True)]
-
-    def _permission(self, login: str) -> str:
-        people = f"/repos/{self.pull.address.repository}/collaborators"
-        try:
-            path = f"{people}/{quote(login, safe='')}/permission"
-            return self.pull.session.read(path, _Permission).permission
-        except Refused as refusal:
-            if refusal.status == 404:
-                return "none"
-            raise

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Annotated, Literal, Self
+from urllib.parse import quote
 
 import msgspec
 
@@ -14,7 +15,7 @@ from retrieval.snapshots.remote import Remote
 from workers.github.address import COMMIT_PATTERN, PullAddress, api_url, web_url
 from workers.github.allowance import LONGEST_SLEEP_IN_A_SLOT, UNSHARED, RateLimits
 from workers.github.credentials import App, AppItself, Credentials, Installation, PlainToken
-from workers.github.errors import HeadMoved, Outdated
+from workers.github.errors import HeadMoved, Outdated, Refused
 from workers.github.session import Session
 from workers.github.settings import GitHubSettings
 from workers.github.transport import LONGEST_SLEEP_SECONDS, Transport
@@ -45,6 +46,10 @@ class _User(msgspec.Struct):
 
 class _Label(msgspec.Struct):
     name: str
+
+
+class _Permission(msgspec.Struct):
+    permission: str
 
 
 class _PullReply(msgspec.Struct):
@@ -100,6 +105,17 @@ class PullRequest:
     @property
     def api_path(self) -> str:
         return _api_path(self.address)
+
+    def may_write(self, login: str) -> bool:
+        """Asks GitHub. A comment's `author_association` does not tell."""
+        person = f"/repos/{self.address.repository}/collaborators/{quote(login, safe='')}"
+        try:
+            permission = self.session.read(f"{person}/permission", _Permission).permission
+        except Refused as refusal:
+            if refusal.status == 404:
+                return False
+            raise
+        return permission in ("admin", "write")
 
     def confirm_head(self) -> None:
         """Asks GitHub, and raises `Outdated` if the pull request has moved on or was closed."""

@@ -209,3 +209,19 @@ def test_the_demo_shows_the_finding_across_files_with_its_fix(tmp_path):
     for text in ("CWE-89", "shop/views.py:15", "shop/orders.py:15", "execute(query, (name,))"):
         assert text in done.stdout
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_diff_that_is_relative_to_a_subfolder_is_reviewed_with_the_repository(flawed):
+    diff = flawed.git("diff", "--relative=shop")
+    assert places(report_of("--diff", "-", cwd=flawed.path / "shop", input=diff)) == [shop.SINK]
+
+
+def test_a_staged_merge_is_not_blamed_for_the_other_branchs_files(flawed):
+    flawed.git("checkout", "--quiet", "-b", "topic")
+    flawed.commit()
+    flawed.git("checkout", "--quiet", "main")
+    flawed.git("merge", "--quiet", "--no-ff", "--no-commit", "topic")
+    flawed.write({"added.py": "x = 1\n"})
+    flawed.git("add", "added.py")
+    report = report_of("--staged", cwd=flawed.path)
+    assert ([file["path"] for file in report["files"]], places(report)) == (["added.py"], [])
