@@ -39,6 +39,7 @@ SECRETS = (
     "embedding_key",
     "github_private_key",
     "github_webhook_secret",
+    "github_previous_webhook_secret",
     "github_client_secret",
     "encryption_keys",
 )
@@ -179,6 +180,7 @@ class Settings(BaseSettings):
     github_app_id: str | None = None
     github_private_key: str | None = Field(None, repr=False)
     github_webhook_secret: str | None = Field(None, repr=False)
+    github_previous_webhook_secret: str | None = Field(None, repr=False)
     github_client_id: str | None = None
     github_client_secret: str | None = Field(None, repr=False)
     encryption_keys: Annotated[tuple[str, ...], BeforeValidator(_keys)] = Field((), repr=False)
@@ -288,6 +290,7 @@ class Settings(BaseSettings):
             app_id=self.github_app_id,
             private_key=self.github_private_key,
             webhook_secret=self.github_webhook_secret,
+            previous_webhook_secret=self.github_previous_webhook_secret,
             client_id=self.github_client_id,
             client_secret=self.github_client_secret,
             token=os.environ.get("GITHUB_TOKEN", "").strip() or None,

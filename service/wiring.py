@@ -4,6 +4,7 @@ from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 from analyzers.llm.address import credentials_of
+from retrieval.network.proxies import proxy_secrets
 from service.access.vault import Vault
 from service.settings import SECRETS, Settings
 from storage.database import Database
@@ -26,6 +27,7 @@ def job_settings(settings: Settings, secrets: list[str]) -> JobSettings:
         public_url=settings.public_url,
         private_paths=settings.private_paths(),
         slots=settings.job_slots,
+        retention_days=settings.retention_days,
         queue_limit=settings.queue_limit,
         timing=Timing.with_lease(settings.lease_seconds),
         secrets=secrets,
@@ -49,6 +51,7 @@ def with_registered_app(jobs: JobSettings, vault: Vault) -> JobSettings:
 def secrets_of(settings: Settings) -> list[str]:
     values = [getattr(settings, name) for name in SECRETS if not name.endswith("_url")]
     secrets = [settings.github_settings().token, *(v for v in values if isinstance(v, str))]
+    secrets += [*settings.encryption_keys, *proxy_secrets()]
     secrets += credentials_of(settings.model_url, settings.model_headers.values())
     secrets += credentials_of(settings.embedding_url) + credentials_of(settings.github_url)
     for url in (settings.database_url, settings.broker_url or ""):

@@ -47,7 +47,7 @@ class SessionRow(Table):
 
 
 class SignInAttemptRow(Table):
-    """An attempt that failed, or is still being checked."""
+    """A wrong token, given to the sign-in form or to the API."""
 
     __tablename__ = "sign_in_attempts"
     __table_args__ = (Index("sign_in_attempts_by_origin", "origin", "created_at"),)

@@ -1,6 +1,8 @@
 """The registered App's credentials, which reach this module already encrypted."""
 
-from sqlalchemy import update
+from collections.abc import Sequence
+
+from sqlalchemy import select
 
 from storage.access_tables import GitHubAppRow
 from storage.audit import AuditEntry, add_audit_entry
@@ -20,7 +22,20 @@ def sealed_app(database: Database, github_url: str) -> str | None:
         return row.sealed if row else None
 
 
-def reseal_app(database: Database, old: str, new: str) -> None:
-    """Does nothing if another App was registered since `old` was read."""
+def sealed_apps(database: Database) -> Sequence[str]:
+    with database.reading() as session:
+        return session.scalars(select(GitHubAppRow.sealed)).all()
+
+
+def replace_sealed_app(
+    database: Database, old: str, new: str, entry: AuditEntry | None = None
+) -> bool:
+    """False, and nothing is done, if the credentials have changed since `old` was read."""
     with database.writing(lock="app") as session:
-        session.execute(update(GitHubAppRow).where(GitHubAppRow.sealed == old).values(sealed=new))
+        row = session.scalar(select(GitHubAppRow).where(GitHubAppRow.sealed == old))
+        if row is None:
+            return False
+        row.sealed = new
+        if entry:
+            add_audit_entry(session, entry)
+        return True

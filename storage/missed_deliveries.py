@@ -68,9 +68,11 @@ class Search:
     def note_page(
         self, missed: Sequence[MissedRow], newest: datetime | None, next_page: str | None
     ) -> None:
+        among = select(DeliveryRow.id).where(DeliveryRow.id.in_([each.guid for each in missed]))
         with self.holding() as (session, row):
+            arrived = set(session.scalars(among))
             for each in missed:
-                if session.get(MissedRow, each.guid) is None:
+                if each.guid not in arrived and session.get(MissedRow, each.guid) is None:
                     each.due_at = now(session)
                     session.add(each)
             row.newest_seen, row.next_page = row.newest_seen or newest, next_page

@@ -1,11 +1,11 @@
-"""The sessions of signed-in browsers, and the count of attempts to sign in."""
+"""The sessions of signed-in browsers."""
 
 from dataclasses import dataclass, field
 from datetime import timedelta
 
 from sqlalchemy import delete, select, update
 
-from storage.access_tables import SessionRow, SignInAttemptRow, TokenRow
+from storage.access_tables import SessionRow, TokenRow
 from storage.database import Database, now
 from storage.tokens import is_active
 
@@ -24,16 +24,6 @@ class LiveSession:
     row: SessionRow
     token: TokenRow | None
     since_check: timedelta
-
-
-@dataclass(frozen=True)
-class Attempt:
-    id: int
-
-
-@dataclass(frozen=True)
-class TooManyAttempts:
-    wait: timedelta
 
 
 def add_session(database: Database, new: NewSession, lifetime: timedelta) -> None:
@@ -65,26 +55,3 @@ def note_repositories(database: Database, digest: str, repositories: dict[str, b
 def end_session(database: Database, digest: str) -> None:
     with database.writing() as session:
         session.execute(delete(SessionRow).where(SessionRow.digest == digest))
-
-
-def begin_attempt(
-    database: Database, origin: str, most: int, period: timedelta
-) -> Attempt | TooManyAttempts:
-    """It counts as failed until it is withdrawn, so that attempts made at once all count."""
-    made = select(SignInAttemptRow.created_at).where(SignInAttemptRow.origin == origin)
-    with database.writing(lock="sign-in") as session:
-        moment = now(session)
-        too_old = SignInAttemptRow.created_at <= moment - period
-        session.execute(delete(SignInAttemptRow).where(too_old))
-        earlier = session.scalars(made).all()
-        if len(earlier) >= most:
-            return TooManyAttempts(min(earlier) + period - moment)
-        row = SignInAttemptRow(created_at=moment, origin=origin)
-        session.add(row)
-        session.flush()
-        return Attempt(row.id)
-
-
-def withdraw_attempt(database: Database, attempt: Attempt) -> None:
-    with database.writing() as session:
-        session.execute(delete(SignInAttemptRow).where(SignInAttemptRow.id == attempt.id))

@@ -11,7 +11,8 @@ from service.access.cookies import Cookie
 from service.access.keys import cipher_of, derived, digest_of, new_secret, same
 from service.access.viewer import OPERATOR, Viewer, holder_of, person
 from service.api.backend import Backend
-from storage import sessions, tokens
+from storage import sessions
+from storage.access_tables import TokenRow
 from storage.sessions import LiveSession, NewSession
 from workers.github.errors import Refused
 from workers.github.people import Person
@@ -24,15 +25,13 @@ SESSION_COOKIE = Cookie("revmend_session", timedelta(hours=8))
 RECHECK_AFTER = timedelta(minutes=5)
 
 
-def begin_with_token(backend: Backend, token: str) -> str | None:
-    """The cookie's value, or None if the token is not valid."""
+def begin_with_token(backend: Backend, token: TokenRow | None) -> str:
+    """The cookie's value. None stands for REVMEND_API_TOKEN."""
     secret = new_secret()
-    if same(token, backend.token):
+    if token is None:
         new = NewSession(digest=digest_of(secret), proof=_operator_proof(backend, secret))
-    elif row := tokens.active_token(backend.database, digest_of(token)):
-        new = NewSession(digest=digest_of(secret), token_id=row.id)
     else:
-        return None
+        new = NewSession(digest=digest_of(secret), token_id=token.id)
     sessions.add_session(backend.database, new, SESSION_COOKIE.lifetime)
     return secret
 

@@ -1,47 +1,57 @@
-"""Slows the guessing of tokens at the sign-in form, without shutting out those who have one."""
+"""Slows the guessing of tokens, at the sign-in form and in the API alike."""
 
 import ipaddress
 from datetime import timedelta
 from math import ceil
 
-from fastapi import HTTPException
+from fastapi import HTTPException, Request
 
-from service.access.keys import UNGUESSABLE_LENGTH
-from service.access.sessions import begin_with_token
+from service.access.keys import UNGUESSABLE_LENGTH, digest_of, same
 from service.api.backend import Backend
-from storage.sessions import TooManyAttempts, begin_attempt, withdraw_attempt
+from storage.access_tables import TokenRow
+from storage.sign_in_attempts import Limit, note_failure, time_barred
+from storage.tokens import active_token
 
 MOST_FAILURES = 10
-_PERIOD = timedelta(minutes=5)
+_LIMIT = Limit(MOST_FAILURES, timedelta(minutes=5))
 _IPV6_NETWORK_BITS = 64
 
 
-def try_token(backend: Backend, address: str, token: str) -> str:
-    """The new session's cookie. Raises 401 for a wrong token, and 429 after too many."""
-    attempt = begin_attempt(backend.database, _origin(address), MOST_FAILURES, _PERIOD)
-    if isinstance(attempt, TooManyAttempts):
-        # Behind a proxy everybody may share a stranger's address. Guessing finds no long token.
-        if len(token) >= UNGUESSABLE_LENGTH and (secret := begin_with_token(backend, token)):
-            return secret
-        seconds = ceil(attempt.wait.total_seconds())
+class WrongToken(Exception):
+    """It is unknown, expired or revoked."""
+
+
+def check_token(request: Request, backend: Backend, token: str) -> TokenRow | None:
+    """None for REVMEND_API_TOKEN. After too many wrong ones from an address it raises 429."""
+    is_short = len(token) < UNGUESSABLE_LENGTH
+    # Counted apart, so that a client with a revoked token locks out no holder of a short one.
+    origin = f"{_network_of(request)} {'short' if is_short else 'long'}"
+    if is_short:
+        # Answering a right one would tell a guesser. No guessing finds a long one.
+        _refuse_for(time_barred(backend.database, origin, _LIMIT))
+    if same(token, backend.token):
+        return None
+    if row := active_token(backend.database, digest_of(token)):
+        return row
+    _refuse_for(note_failure(backend.database, origin, _LIMIT))
+    raise WrongToken
+
+
+def _refuse_for(wait: timedelta | None) -> None:
+    if wait is not None:
+        seconds = ceil(wait.total_seconds())
         raise HTTPException(
             429,
-            f"Too many wrong tokens came from your address. Try again in {seconds} seconds.",
+            "Too many wrong tokens came from your address. Check yours, and try again in"
+            f" {seconds} seconds.",
             {"Retry-After": str(seconds)},
         )
-    secret = begin_with_token(backend, token)
-    if secret is None:
-        raise HTTPException(
-            401, "This token is wrong, expired or revoked. Check it, or ask for a new one."
-        )
-    withdraw_attempt(backend.database, attempt)
-    return secret
 
 
-def _origin(address: str) -> str:
+def _network_of(request: Request) -> str:
     """One customer has a whole IPv6 network."""
     try:
-        parsed = ipaddress.ip_address(address)
+        parsed = ipaddress.ip_address(request.client.host if request.client else "")
     except ValueError:
         return "unknown"
     if isinstance(parsed, ipaddress.IPv4Address):

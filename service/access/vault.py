@@ -9,7 +9,7 @@ from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from retrieval.change.decoding import decode
 from retrieval.errors import BadInput, Unavailable
 from service.access.keys import UNGUESSABLE_LENGTH, cipher_of, ensure_secret_file
-from storage.app_credentials import reseal_app, sealed_app, store_app
+from storage.app_credentials import replace_sealed_app, sealed_app, store_app
 from storage.audit import AuditEntry
 from storage.database import Database
 from workers.github.settings import AppCredentials
@@ -34,53 +34,50 @@ class Vault:
         self._first_cipher()
 
     def store(self, app: AppCredentials, entry: AuditEntry) -> None:
-        self._mask(app.private_key, app.client_secret, app.webhook_secret)
-        store_app(self.database, self.github_url, self.seal(msgspec.json.encode(app)), entry)
+        store_app(self.database, self.github_url, self._seal_app(app), entry)
 
     def load(self) -> AppCredentials | None:
         sealed = sealed_app(self.database, self.github_url)
-        if sealed is None:
-            return None
-        app = msgspec.json.decode(self._open(sealed), type=AppCredentials)
-        self._mask(app.private_key, app.client_secret, app.webhook_secret)
-        return app
+        return None if sealed is None else self._open_app(sealed)
 
-    def rotate(self) -> bool:
-        """Encrypts under the first key, so that the others can go. False if that was so before."""
+    def change(self, old: AppCredentials, new: AppCredentials, entry: AuditEntry) -> None:
         sealed = sealed_app(self.database, self.github_url)
-        if sealed is None:
-            return False
-        plain, first = self._open(sealed), self._first_cipher()
-        try:
-            first.decrypt(sealed)
-        except InvalidToken:
-            reseal_app(self.database, sealed, first.encrypt(plain).decode())
-            return True
-        return False
+        if not (
+            sealed
+            and self._open_app(sealed) == old
+            and replace_sealed_app(self.database, sealed, self._seal_app(new), entry)
+        ):
+            raise Unavailable("Somebody else changed the App's credentials meanwhile. Try again.")
+
+    def is_under_first_key(self, sealed: str) -> bool:
+        return _decrypt(self._ciphers()[:1], sealed) is not None
 
     def seal(self, plain: bytes) -> str:
         return self._first_cipher().encrypt(plain).decode()
 
     def unseal(self, sealed: str) -> bytes | None:
         """None if no key here opens it."""
-        ciphers = self._ciphers()
-        try:
-            return MultiFernet(ciphers).decrypt(sealed) if ciphers else None
-        except InvalidToken:
-            return None
+        return _decrypt(self._ciphers(), sealed)
 
     @property
     def _key_file(self) -> Path:
         return self.data_dir / "encryption-keys"
 
-    def _open(self, sealed: str) -> bytes:
-        if (plain := self.unseal(sealed)) is not None:
-            return plain
-        raise WrongKey(
-            "No key here opens the GitHub App's stored credentials. Give the API and every worker"
-            " the same REVMEND_ENCRYPTION_KEYS, or the same file encryption-keys in the data"
-            " folder. If the key is lost, register the App again."
-        )
+    def _seal_app(self, app: AppCredentials) -> str:
+        self._mask_app(app)
+        return self.seal(msgspec.json.encode(app))
+
+    def _open_app(self, sealed: str) -> AppCredentials:
+        plain = self.unseal(sealed)
+        if plain is None:
+            raise WrongKey(
+                "No key here opens the GitHub App's stored credentials. Give the API and every"
+                " worker the same REVMEND_ENCRYPTION_KEYS, or the same file encryption-keys in the"
+                " data folder. If the key is lost, register the App again."
+            )
+        app = msgspec.json.decode(plain, type=AppCredentials)
+        self._mask_app(app)
+        return app
 
     def _first_cipher(self) -> Fernet:
         try:
@@ -110,5 +107,16 @@ class Vault:
             return ()
         return tuple(word for word in words if len(word) >= UNGUESSABLE_LENGTH)
 
+    def _mask_app(self, app: AppCredentials) -> None:
+        self._mask(app.private_key, app.client_secret)
+        self._mask(app.webhook_secret, app.previous_webhook_secret)
+
     def _mask(self, *secrets: str | None) -> None:
         self.masked.extend([each for each in secrets if each and each not in self.masked])
+
+
+def _decrypt(ciphers: list[Fernet], sealed: str) -> bytes | None:
+    try:
+        return MultiFernet(ciphers).decrypt(sealed) if ciphers else None
+    except InvalidToken:
+        return None

@@ -1,19 +1,19 @@
 """Tells who calls the API from the token that they send."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import Depends, HTTPException
+from fastapi import Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from retrieval.change.decoding import decode
 from retrieval.errors import BadInput
-from service.access.issuing import TOKEN_PREFIX
-from service.access.keys import digest_of, ensure_secret_file, same
+from service.access.keys import ensure_secret_file
+from service.access.throttle import WrongToken, check_token
 from service.access.viewer import OPERATOR, Viewer, holder_of
 from service.api.backend import TheBackend
-from storage.tokens import active_token
 
 _BEARER = HTTPBearer(auto_error=False, scheme_name="token")
 NO_TOKEN = "The token is missing, wrong, expired or revoked."
@@ -34,16 +34,16 @@ def stored_token(data_dir: Path) -> str:
 
 
 async def require_token(
-    backend: TheBackend, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+    request: Request,
+    backend: TheBackend,
+    given: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)],
 ) -> Viewer:
-    # Starlette reads headers as Latin-1, so this gives back the text that was sent.
-    token = given.credentials.encode("latin-1").strip().decode(errors="replace") if given else ""
-    if same(token, backend.token):
-        return OPERATOR
-    if token.startswith(TOKEN_PREFIX) and (
-        row := await run_in_threadpool(active_token, backend.database, digest_of(token))
-    ):
-        return holder_of(row)
+    if given:
+        # Starlette reads headers as Latin-1, so this gives back the text that was sent.
+        token = given.credentials.encode("latin-1").strip().decode(errors="replace")
+        with suppress(WrongToken):
+            row = await run_in_threadpool(check_token, request, backend, token)
+            return holder_of(row) if row else OPERATOR
     raise HTTPException(
         401,
         f"The API token is {'wrong, expired or revoked' if given else 'missing'}. Send"

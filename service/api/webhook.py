@@ -15,7 +15,7 @@ from service.api.replies import Accepted, Receipt
 from storage.deliveries import accept_delivery, note_delivery
 from storage.reviews import NewReview
 from storage.warm_ups import request_warm_up
-from workers.github.wanted import Ignored, IndexWanted, ReviewWanted
+from workers.github.wanted import Ignored, IndexWanted, ReviewWanted, Wanted
 from workers.github.webhooks import read_delivery, signature_matches
 from workers.jobs.request import JobRequest, PullSource, new_review
 
@@ -52,15 +52,17 @@ async def receive_delivery(
     delivery_id: Annotated[str, Header(alias="X-GitHub-Delivery")] = "",
 ) -> Response:
     """Takes GitHub's deliveries, signed with the App's webhook secret."""
-    secret = (await run_in_threadpool(backend.jobs.github.current)).webhook_secret
-    if not secret:
+    github = await run_in_threadpool(backend.jobs.github.current)
+    if not github.webhook_secret:
         raise HTTPException(
             403,
             "Webhooks are off. Register the App at /ui/setup, or set REVMEND_GITHUB_WEBHOOK_SECRET"
             " to its webhook secret.",
         )
     body = await read_body(request) if signature else b""
-    if not signature_matches(secret, body, signature):
+    if signature_matches(github.previous_webhook_secret or "", body, signature):
+        log.warning("delivery signed with the previous secret", delivery=delivery_id)
+    elif not signature_matches(github.webhook_secret, body, signature):
         log.warning("delivery refused", cause="its signature is missing or wrong")
         raise HTTPException(
             401,
@@ -82,7 +84,7 @@ def _store(
     except BadInput as error:
         note_delivery(backend.database, delivery_id, event, "refused", str(error))
         raise
-    if not (isinstance(wanted, Ignored) or backend.jobs.terms_for(wanted.repository).served):
+    if not (isinstance(wanted, Ignored) or _is_admitted(backend, wanted)):
         wanted = Ignored("the operator's policy does not serve the repository")
     if isinstance(wanted, Ignored):
         note_delivery(backend.database, delivery_id, event, "ignored", wanted.reason)
@@ -100,6 +102,12 @@ def _store(
         return Receipt(status="queued", reason=wanted.reason).response()
     log.info("review accepted", review=review.id, delivery=delivery_id)
     return Accepted.model_validate(review).response(202, {"Location": f"/reviews/{review.id}"})
+
+
+def _is_admitted(backend: Backend, wanted: Wanted | IndexWanted) -> bool:
+    """What is stored of a repository is deleted even if that is no longer served."""
+    deletes = isinstance(wanted, Wanted) and wanted.deletes
+    return deletes or backend.jobs.terms_for(wanted.repository).served
 
 
 def _new_review(backend: Backend, wanted: ReviewWanted) -> NewReview:

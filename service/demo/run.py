@@ -25,6 +25,7 @@ _UNUSED_SETTINGS = (
     "github_app_id",
     "github_private_key",
     "github_webhook_secret",
+    "github_previous_webhook_secret",
     "github_client_id",
     "github_client_secret",
 )

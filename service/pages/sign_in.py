@@ -17,7 +17,7 @@ from service.access.cookies import Cookie, own_address
 from service.access.guards import checked_form, form_fields
 from service.access.keys import derived, new_secret, same
 from service.access.sessions import SESSION_COOKIE
-from service.access.throttle import try_token
+from service.access.throttle import WrongToken, check_token
 from service.access.vault import WrongKey
 from service.api.backend import Backend, TheBackend
 from service.api.bodies import read_body
@@ -94,11 +94,20 @@ def _with_token(request: Request, backend: Backend, body: bytes) -> Response:
     address = request.client.host if request.client else ""
     try:
         fields = form_fields(request, body, nonce and derived(nonce, "sign-in"))
-        secret = try_token(backend, address, fields.get("token", "").strip())
+        secret = _begin_with_token(request, backend, fields.get("token", "").strip())
     except HTTPException as refusal:
         log.warning("sign-in refused", address=address, status=refusal.status_code)
         return _form(request, backend, fields.get("next", ""), refusal)
     return _signed_in(request, backend, secret, fields.get("next", ""))
+
+
+def _begin_with_token(request: Request, backend: Backend, token: str) -> str:
+    try:
+        return sessions.begin_with_token(backend, check_token(request, backend, token))
+    except WrongToken:
+        raise HTTPException(
+            401, "This token is wrong, expired or revoked. Check it, or ask for a new one."
+        ) from None
 
 
 def _with_github(backend: Backend, attempt: Authorization | None, code: str, state: str) -> str:

@@ -71,11 +71,31 @@ def answer_comment(errand: Errand, resources: Resources) -> None:
         return
     comment = msgspec.convert(errand.payload, Comment)
     exchange = Exchange(occasion, comment)
+    if comment.reply is None and exchange.earlier_reply is not None:
+        _replay(exchange)
+        return
     text = comment.reply or _carry_out(exchange)
     if text is None:
         return
     errand.remember(msgspec.to_builtins(msgspec.structs.replace(comment, reply=text)))
-    exchange.reply(text, _label(exchange, text))
+    exchange.reply(text, _topic(exchange, text))
+
+
+def _replay(exchange: Exchange) -> None:
+    """For a comment that was answered before a restore. Only what the database lost is redone.
+
+    The pushes before it are being replayed too, and their reviews have to come first again.
+    """
+    occasion, comment = exchange.occasion, exchange.comment
+    if comment.command in ("review", "full"):
+        occasion.queue("consider")
+        occasion.queue("redraw")
+    elif comment.command in ("dismiss", "restore", "pause", "resume"):
+        occasion.await_reviews()
+        _on_command(exchange)
+    elif not comment.command and dismisses(comment.words):
+        occasion.await_reviews()
+        _on_reply(exchange)
 
 
 def _carry_out(exchange: Exchange) -> str | None:
@@ -92,11 +112,8 @@ def _carry_out(exchange: Exchange) -> str | None:
 
 
 def _on_command(exchange: Exchange) -> str:
-    occasion, name, login = (
-        exchange.occasion,
-        exchange.comment.command or "",
-        exchange.comment.login,
-    )
+    occasion, login = exchange.occasion, exchange.comment.login
+    name = exchange.comment.command or ""
     command = _COMMANDS.get(name)
     if command is None:
         return _help(name)
@@ -120,11 +137,11 @@ def _on_reply(exchange: Exchange) -> str | None:
     return explaining.answer_question(exchange, exchange.finding, comment.words)
 
 
-def _label(exchange: Exchange, text: str) -> str:
+def _topic(exchange: Exchange, text: str) -> str:
     """Those without write permission hear each thing once, as replies use up the rate limit."""
     comment = exchange.comment
     if text.startswith(_FAILED) or exchange.occasion.is_maintainer(comment.login):
-        return str(comment.id)
+        return ""
     gist = "help" if text.endswith(_HELP_FOOTER) else text
     about = exchange.finding.finding.fingerprint if exchange.finding else ""
     return hashlib.sha256(f"{comment.login.lower()} {about} {gist}".encode()).hexdigest()[:16]

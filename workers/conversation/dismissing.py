@@ -7,6 +7,9 @@ from storage.verdicts import dismissals_of
 from workers.conversation.exchange import Exchange
 from workers.conversation.targets import named, read_target, which_one
 
+_DISMISSED = "Dismissed:"
+_RESTORED = "Restored:"
+_MOVED_ON = "This comment was answered before, and about something else."
 _NO_REASON = "Please give a reason, as in `/revmend dismiss the caller has checked this`."
 _OWN_GATE = (
     "This finding blocks the merge, and an author cannot waive their own. Fix it, or ask another"
@@ -39,11 +42,23 @@ def restore(exchange: Exchange) -> str:
         return "That finding is not dismissed."
     if len(dismissed) != 1:
         return which_one("restore FINDING", dismissed)
+    if not _is_meant(exchange, dismissed[0], _RESTORED):
+        return _MOVED_ON
     plea = _plea(exchange, dismissed[0], reason, "command")
     if not take_back(occasion.database, plea):
         return _NOT_YOURS
     occasion.queue("redraw")
-    return f"Restored: {named(plea.about.finding)}. The dismissal no longer counts."
+    return f"{_RESTORED} {named(plea.about.finding)}. The dismissal no longer counts."
+
+
+def _is_meant(exchange: Exchange, about: LoggedFinding, outcome: str) -> bool:
+    """Replayed after a restore, a command must not succeed where it failed, or hit another."""
+    earlier = exchange.earlier_reply
+    if earlier is None:
+        return True
+    return earlier.startswith(outcome) and (
+        exchange.finding is not None or named(about.finding) in earlier
+    )
 
 
 def _plea(exchange: Exchange, about: LoggedFinding, reason: str, source: VerdictSource) -> Plea:
@@ -62,11 +77,13 @@ def _plea(exchange: Exchange, about: LoggedFinding, reason: str, source: Verdict
 
 
 def _hear(exchange: Exchange, about: LoggedFinding, reason: str, source: VerdictSource) -> str:
+    if not _is_meant(exchange, about, _DISMISSED):
+        return _MOVED_ON
     occasion, plea = exchange.occasion, _plea(exchange, about, reason, source)
     if not hear_plea(occasion.database, plea):
         return _OWN_GATE
     occasion.queue("redraw")
-    sentences = [f"Dismissed: {named(about.finding)}. I will not raise it here again."]
+    sentences = [f"{_DISMISSED} {named(about.finding)}. I will not raise it here again."]
     if plea.gates:
         sentences.append("It no longer blocks the merge, and the waiver is in the audit log.")
     return " ".join(sentences)

@@ -1,12 +1,14 @@
 """A comment and its surroundings: what was said before it, and the one reply that it gets."""
 
+from typing import NamedTuple
+
 import msgspec
 
 from retrieval.lazy import cached_property
 from storage.findings import LoggedFinding
 from workers.conversation.occasion import Occasion
 from workers.conversation.payloads import Comment
-from workers.publishing.markers import Marker, marked, read_marker, unmarked
+from workers.publishing.markers import marked, read_marker, unmarked
 
 
 class _User(msgspec.Struct):
@@ -22,6 +24,16 @@ class _Post(msgspec.Struct):
     @property
     def login(self) -> str:
         return self.user.login.lower() if self.user else ""
+
+
+class _Label(NamedTuple):
+    """What a reply's marker says that it answers."""
+
+    comment: str
+    topic: str
+
+    def repeats(self, other: "_Label") -> bool:
+        return self.comment == other.comment or (bool(self.topic) and self.topic == other.topic)
 
 
 class Exchange:
@@ -54,19 +66,29 @@ class Exchange:
             and post.body
         ]
 
-    def reply(self, text: str, label: str) -> None:
-        """Posts the escaped text, unless a reply with this label is there."""
+    @cached_property
+    def earlier_reply(self) -> str | None:
+        """The comment has one already if the database was restored to a time before that."""
+        replies = self._replies().items()
+        return next((text for label, text in replies if label.comment == self._id), None)
+
+    def reply(self, text: str, topic: str) -> None:
+        """Posts the escaped text, unless this comment, or any on the same topic, has a reply."""
         pull = self.occasion.pull
-        path = self._path
+        path, own = self._path, _Label(self._id, topic)
         if self.comment.thread is not None:
             path += f"/{self.comment.thread}/replies"
 
         def post_once() -> None:
-            if not any(self._is_reply(post, label) for post in self._posts()):
-                reply = {"body": marked("reply", text, label)}
+            if not any(map(own.repeats, self._replies())):
+                reply = {"body": marked("reply", text, "-".join(filter(None, own)))}
                 pull.session.write("POST", path, reply, self.occasion.errand.renew)
 
         pull.session.persist(post_once)
+
+    @property
+    def _id(self) -> str:
+        return str(self.comment.id)
 
     @property
     def _path(self) -> str:
@@ -78,7 +100,12 @@ class Exchange:
     def _posts(self) -> list[_Post]:
         return self.occasion.pull.session.read_all(self._path, list[_Post])
 
-    def _is_reply(self, post: _Post, label: str) -> bool:
+    def _replies(self) -> dict[_Label, str]:
         """Anyone can type a marker, so it counts only in what our own account wrote."""
-        is_marked = read_marker(post.body or "") == Marker("reply", label)
-        return is_marked and post.login == self.own_login
+        replies = {}
+        for post in self._posts():
+            marker = read_marker(post.body or "")
+            if marker and marker.kind == "reply" and post.login == self.own_login:
+                comment, _, topic = marker.fingerprint.partition("-")
+                replies[_Label(comment, topic)] = unmarked(post.body or "")
+        return replies

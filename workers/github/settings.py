@@ -13,6 +13,7 @@ class AppCredentials:
     webhook_secret: str | None = field(repr=False)
     client_id: str
     client_secret: str = field(repr=False)
+    previous_webhook_secret: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +23,8 @@ class GitHubSettings:
     app_id: str | None = None
     private_key: str | None = field(default=None, repr=False)
     webhook_secret: str | None = field(default=None, repr=False)
+    previous_webhook_secret: str | None = field(default=None, repr=False)
+    """Accepted too, while the secret is being changed."""
     client_id: str | None = None
     client_secret: str | None = field(default=None, repr=False)
     token: str | None = field(default=None, repr=False)
@@ -34,4 +37,6 @@ class GitHubSettings:
         app = self.registered() if self.registered and not self.app_id else None
         if app is None:
             return self
+        if self.webhook_secret:
+            app = replace(app, previous_webhook_secret=None)
         return replace(self, **{name: getattr(self, name) or it for name, it in vars(app).items()})

@@ -13,6 +13,7 @@ from retrieval.errors import BadInput
 from workers.github import comment_events
 from workers.github.address import check_repository_name
 from workers.github.pull_events import PULL_EVENTS, read_pull_event
+from workers.github.removal_events import REMOVAL_EVENTS, read_removal_event
 from workers.github.wanted import Identifier, Ignored, IndexWanted, Wanted
 
 _REMEDY = "Send the delivery as GitHub made it, with the content type application/json."
@@ -21,11 +22,9 @@ _COMMENT_EVENTS = {
     "pull_request_review_comment": comment_events.read_review_comment,
     "pull_request_review_thread": comment_events.read_review_thread,
 }
-SUBSCRIBED_EVENTS = (*PULL_EVENTS, *_COMMENT_EVENTS, "push")
+SUBSCRIBED_EVENTS = (*PULL_EVENTS, *_COMMENT_EVENTS, "push", "repository")
 _NEEDLESS_EVENTS = {
     "ping": "a ping only shows that deliveries arrive",
-    "installation": "each delivery names its installation, so no list of them is kept",
-    "installation_repositories": "the operator's policy says which repositories are served",
     "pull_request_review": "a review's comments arrive as deliveries of their own",
 }
 
@@ -73,6 +72,8 @@ def _decide(event: str, payload: dict[str, Any]) -> Wanted | IndexWanted | Ignor
         return wanted
     if event in _COMMENT_EVENTS:
         return _COMMENT_EVENTS[event](payload)
+    if event in REMOVAL_EVENTS:
+        return read_removal_event(event, payload)
     if event == "push":
         return _decide_on_push(msgspec.convert(payload, _PushEvent))
     return Ignored(_NEEDLESS_EVENTS.get(event, f"revmend does not know the event {event[:60]!r}"))

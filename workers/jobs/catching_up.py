@@ -1,4 +1,7 @@
-"""Has GitHub send again the deliveries that failed, which it never does by itself."""
+"""Has GitHub send again the deliveries that the database lacks, which it never does by itself.
+
+They failed, or they came after the backup that the database was restored from.
+"""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -10,7 +13,7 @@ import structlog
 from retrieval.errors import BadInput, Unavailable
 from storage.database import Database, DatabaseUnavailable
 from storage.leases import LeaseLost
-from storage.missed_deliveries import MissedRow, Search, begin_search
+from storage.missed_deliveries import MissedRow, Search, SearchRow, begin_search
 from workers.github.errors import Refused
 from workers.github.session import Session
 from workers.jobs.masking import mask_secrets
@@ -80,12 +83,17 @@ def _read_log(search: Search, session: Session) -> bool:
         missed = [
             MissedRow(guid=each.guid, number=each.id, sent_at=each.delivered_at)
             for each in recent
-            if not each.redelivery and each.guid not in delivered
+            if not each.redelivery and (each.guid not in delivered or _is_new(each, position))
         ]
         search.note_page(missed, max((each.delivered_at for each in page), default=None), cursor)
         if cursor is None:
             return True
     return False
+
+
+def _is_new(delivery: _Logged, position: SearchRow) -> bool:
+    """One that succeeded before the first search went to an earlier database, and is history."""
+    return position.searched_to is not None and delivery.delivered_at >= position.searched_to
 
 
 def _read_page(

@@ -5,13 +5,17 @@ from datetime import timedelta
 import pytest
 
 from service.access.throttle import MOST_FAILURES
-from storage.sessions import Attempt, begin_attempt
+from storage.sign_in_attempts import Limit, note_failure
 from storage.tokens import revoke_token
 from tests.support.access import field, on_both_databases, text_of
 from tests.support.rows import race, sql
 from tests.support.service import TOKEN
 
 LONG_AGO = "'2001-01-01 00:00:00'"
+
+
+def ask(client, token):
+    return client.get("/reviews", headers={"Authorization": f"Bearer {token}"})
 
 
 def test_signing_in_returns_to_the_page_that_was_asked_for(service):
@@ -126,23 +130,35 @@ def test_a_stranger_may_send_only_a_small_form(service):
 @on_both_databases
 def test_wrong_tokens_shut_out_one_address_for_a_while_and_no_holder_of_a_long_token(service):
     guesser = service.browser("2001:db8::1")
-    assert {guesser.sign_in(f"guess {n}").status_code for n in range(MOST_FAILURES)} == {401}
-    neighbour = service.browser("2001:db8::2")
-    for token in (TOKEN, "x" * 48):
-        refusal = neighbour.sign_in(token)
-        assert refusal.status_code == 429
-        assert 0 < int(refusal.headers["Retry-After"]) <= 300
-    assert neighbour.sign_in(service.token("colleague")).status_code == 303
+    for number in range(MOST_FAILURES // 2):
+        assert guesser.sign_in(f"guess {number}").status_code == 401
+        assert ask(guesser, f"guess {number}").status_code == 401
+    neighbour, colleague = service.browser("2001:db8::2"), service.token("colleague")
+    for token in (TOKEN, "another guess"):
+        for refusal in (neighbour.sign_in(token), ask(neighbour, token)):
+            assert refusal.status_code == 429
+            assert 0 < int(refusal.headers["Retry-After"]) <= 300
+    assert ask(neighbour, colleague).status_code == 200
+    assert neighbour.sign_in(colleague).status_code == 303
     assert service.browser("2001:db8:1::1").sign_in().status_code == 303
     sql(service.database, f"UPDATE sign_in_attempts SET created_at = {LONG_AGO}")
     assert guesser.sign_in().status_code == 303
-    assert sql(service.database, "SELECT count(*) FROM sign_in_attempts") == [(0,)]
+    assert ask(guesser, "a slip").status_code == 401
+    assert sql(service.database, "SELECT count(*) FROM sign_in_attempts") == [(1,)]
+
+
+def test_a_client_that_keeps_sending_a_revoked_token_is_slowed_and_locks_nobody_out(service):
+    client, revoked = service.browser(), service.token("ci")
+    revoke_token(service.database, "ci")
+    answers = [ask(client, revoked).status_code for _ in range(MOST_FAILURES + 1)]
+    assert answers == [401] * MOST_FAILURES + [429]
+    assert {ask(client, token).status_code for token in (TOKEN, service.token("ci"))} == {200}
 
 
 @on_both_databases
 def test_attempts_made_at_once_all_count(service):
-    attempts = race(lambda: begin_attempt(service.database, "one", 3, timedelta(minutes=1)))
-    assert sum(isinstance(each, Attempt) for each in attempts) == 3
+    waits = race(lambda: note_failure(service.database, "one", Limit(3, timedelta(minutes=1))))
+    assert waits.count(None) == 3
 
 
 def test_every_answer_has_the_strict_headers_and_no_page_needs_less(service):

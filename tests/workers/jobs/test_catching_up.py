@@ -43,10 +43,24 @@ def test_one_that_somebody_has_redelivered_is_left_alone(jobs, github):
     assert github.webhook.redelivered == []
 
 
+def test_one_that_succeeded_since_the_last_search_but_is_not_stored_is_asked_for(jobs, github):
+    def arrived(ago):
+        guid = logged(github, 200, ago)
+        note_delivery(jobs.database, guid, "ping", "ignored", "a ping")
+
+    logged(github, 200, 3 * HOUR)
+    arrived(2 * HOUR)
+    next_round(jobs)
+    lost_in_a_restore = logged(github, 202, HOUR)
+    arrived(timedelta())
+    next_round(jobs)
+    assert github.webhook.redelivered == [lost_in_a_restore]
+
+
 def test_a_later_round_reads_only_what_is_new(jobs, github):
     github.largest_page = 1
     for hours in (4, 3, 2, 1):
-        logged(github, 200, hours * HOUR)
+        note_delivery(jobs.database, logged(github, 200, hours * HOUR), "ping", "ignored", "a ping")
     next_round(jobs)
     missed, github.requests = logged(github, 0), []
     next_round(jobs)
@@ -67,7 +81,7 @@ def test_a_search_that_is_cut_short_goes_on_from_its_cursor(jobs, github):
 
 def test_a_redelivery_that_keeps_failing_is_spaced_out_and_at_last_given_up(jobs, github):
     logged(github, 401, HOUR)
-    logged(github, 200)
+    note_delivery(jobs.database, logged(github, 200), "ping", "ignored", "a ping")
     for _ in range(2):
         next_round(jobs)
     assert len(github.webhook.redelivered) == 1

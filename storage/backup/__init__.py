@@ -1,0 +1,1 @@
+"""Backups: one file that any later release restores, into either database."""

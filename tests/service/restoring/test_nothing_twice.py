@@ -1,0 +1,152 @@
+"""The service goes on after a backup, loses its database, and starts again from that backup."""
+
+import io
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from storage.backup.restoring import restore_backup
+from storage.backup.saving import save_backup
+from storage.database import Database
+from storage.schema import upgrade
+from tests.support.github.conversation import grant, replies, say
+from tests.support.github.fixtures import github  # noqa: F401
+from tests.support.jobs import open_jobs
+from tests.support.life import Life, finding_comments, threads
+from tests.support.model_server import ModelServer, finding, review
+from tests.support.postgres import FOLDERS, new_postgres_database
+from tests.support.programs import require_program
+from tests.support.rows import claim, sql
+from workers.jobs.catching_up import catch_up
+
+INJECTION = """import sqlite3
+
+from flask import request
+
+
+def find(connection: sqlite3.Connection):
+    name = request.args["name"]
+    return connection.execute(f"SELECT id FROM users WHERE name = '{name}'").fetchall()
+"""
+TOTAL = "def total(items):\n    return sum(items[:-1])\n"
+REWORDED = {"title": "One item is never added", "explanation": "The slice stops one short."}
+
+
+class OwnBackup:
+    def __init__(self, folder):
+        self.first, self.second = (f"sqlite:///{folder}/{name}.db" for name in ("first", "second"))
+
+    def take(self):
+        self._file = io.BytesIO()
+        with Database(self.first) as database:
+            save_backup(database, self._file)
+
+    def restore(self):
+        with Database(self.second) as database:
+            restore_backup(database, io.BytesIO(self._file.getvalue()))
+
+
+class PostgresDump:
+    def __init__(self, folder):
+        self.first, self.second = new_postgres_database(), new_postgres_database()
+        self._file = folder / "dump.sql"
+
+    def take(self):
+        self._run("pg_dump", self.first)
+
+    def restore(self):
+        self._run("psql", "--set=ON_ERROR_STOP=1", self.second)
+
+    def _run(self, program, *arguments):
+        command = [require_program(program, *FOLDERS), f"--file={self._file}", *arguments]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
+@contextmanager
+def running(url, folder, github, model):  # noqa: F811
+    settings = {"github": github.settings(), "model": model.settings(window=32_000)}
+    with Database(url) as database, open_jobs(database, folder, **settings) as jobs:
+        upgrade(database)
+        jobs.retime(backoff=(600, 600))
+        yield Life(jobs)
+
+
+def finish_everything(life):
+    """As if every lease had run out and every pause were over."""
+    database, long_ago = life.jobs.database, "'2001-01-01 00:00:00'"
+    sql(database, "UPDATE reviews SET status = 'queued', lease = NULL WHERE status = 'running'")
+    life.settle()
+    while sql(
+        database, f"UPDATE errands SET due_at = {long_ago} WHERE status != 'done' RETURNING 1"
+    ):
+        life.settle()
+
+
+def posted(pull):
+    repository = pull.repository
+    posts = (pull.comments, pull.reviews, pull.review_comments, repository.check_runs)
+    return [[post["id"] for post in each] for each in posts], list(repository.pulls)
+
+
+@pytest.mark.parametrize("way", [OwnBackup, PostgresDump])
+def test_nothing_is_posted_twice_and_what_was_said_since_holds_again(way, github, tmp_path):  # noqa: F811
+    backup, sent, wording = way(tmp_path), {}, {}
+    github.accounts.permissions["contents"] = "write"
+    repository = github.repository(files={".revmend.toml": 'fail_on = "high"\n'})
+    grant(repository, "maintainer")
+    pull = repository.open_pull({"app.py": INJECTION, "cart.py": TOTAL})
+
+    def deliver(delivery):
+        life.receive(delivery)
+        github.webhook.note(delivery, 202)
+        sent[delivery.headers["X-GitHub-Delivery"]] = delivery
+
+    def happen(delivery):
+        deliver(delivery)
+        life.settle()
+
+    def thread(path):
+        (comment,) = (each for each in finding_comments(pull) if each["path"] == path)
+        return comment
+
+    with ModelServer(lambda call: review(finding("cart.py", 2, **wording))) as model:
+        with running(backup.first, tmp_path, github, model) as life:
+            deliver(pull.delivery("opened"))
+            lease = claim(life.jobs.database)
+            for command in ("/revmend fix", "/revmend explain"):
+                deliver(say(pull, command))
+            catch_up(life.jobs.database, life.jobs.resources, "runner")
+            backup.take()
+
+            life.jobs.attempt(lease)
+            life.settle()
+            repository.pulls[2].close()
+            pull.push({"more.py": INJECTION.replace("users", "orders")})
+            happen(pull.delivery("synchronize"))
+            happen(say(pull, "/revmend dismiss the name is checked", thread=thread("more.py")))
+            happen(say(pull, "That is intended.", thread=thread("cart.py")))
+            happen(say(pull, "/revmend dismiss app.py:8 only we call it"))
+            happen(say(pull, "/revmend fix", login="stranger"))
+            for command in ("/revmend review", "/revmend pause"):
+                happen(say(pull, command))
+        before, standing = posted(pull), threads(pull)
+        assert (len(standing), len(replies(pull)), pull.conclusion) == (3, 8, "success")
+        conclusions = [run["conclusion"] for run in repository.check_runs]
+
+        backup.restore()
+        wording.update(REWORDED)
+        with running(backup.second, tmp_path / "elsewhere", github, model) as life:
+            catch_up(life.jobs.database, life.jobs.resources, "runner", early=True)
+            assert github.webhook.redelivered == list(sent)[3:]
+            for guid in (*github.webhook.redelivered, *sent):
+                life.receive(sent[guid])
+            finish_everything(life)
+            assert (posted(pull), threads(pull)) == (before, standing)
+            assert [run["conclusion"] for run in repository.check_runs] == conclusions
+
+            assert sql(life.jobs.database, "SELECT paused FROM pulls") == [(True,)]
+            pull.push({"README.md": "A shop.\n"})
+            happen(say(pull, "/revmend resume"))
+            assert (threads(pull), len(replies(pull))) == (standing, 9)
+            assert (len(pull.checks), pull.conclusion) == (1, "success")
