@@ -3,15 +3,17 @@
 import logging
 import os
 import signal
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import structlog
 
+from analyzers.version import VERSION
 from retrieval.errors import BadInput, Unavailable
+from service.access.resealing import reseal_apps
 from service.access.vault import Vault, WrongKey
 from service.api.app import create_app
 from service.api.backend import Backend
@@ -44,16 +46,20 @@ class _JobsLeftRunning(Exception):
 def serve(settings: Settings, host: str, port: int) -> None:
     with until_signalled() as stack:
         service = stack.enter_context(_service(settings, host, port, logging.INFO))
-        print(f"revmend is listening on {service.url}", file=sys.stderr)
+        log.info(f"revmend is listening on {service.url}", version=VERSION)
         if not settings.api_token:
-            print(f"The API token is in {token_file(settings.data_dir)}", file=sys.stderr)
+            log.info(f"The API token is in {token_file(settings.data_dir)}")
 
 
-def work(settings: Settings) -> None:
+def work(settings: Settings, alive_file: Path | None) -> None:
     if not settings.broker_url:
         raise BadInput(
             "A worker needs REVMEND_BROKER_URL, such as redis://localhost:6379/0. Without a broker,"
             " `revmend serve` runs the jobs itself."
+        )
+    if alive_file and not os.access(alive_file.parent, os.W_OK):
+        raise BadInput(
+            f"Cannot write {alive_file}. Give --alive-file a place in a writable folder."
         )
     secrets = secrets_of(settings)
     settings.make_data_dir()
@@ -66,10 +72,10 @@ def work(settings: Settings) -> None:
         broker.check()
         # An API on this machine must answer GitHub at once. Only later threads inherit it.
         os.nice(settings.worker_nice)
-        runner = stack.enter_context(_runner(database, jobs))
+        runner = stack.enter_context(_runner(database, jobs, alive_file))
         stack.enter_context(broker.consuming(runner.run_due, jobs.slots))
         stack.callback(runner.stop_claiming)
-        log.info("worker ready", slots=jobs.slots)
+        log.info("worker ready", slots=jobs.slots, version=VERSION)
 
 
 def migrate(settings: Settings) -> str:
@@ -125,7 +131,7 @@ def _check_app(jobs: JobSettings, vault: Vault) -> None:
         with GitHub(jobs.github) as github:
             if jobs.github.webhook_secret and not github.is_app:
                 log.warning("reviews will not be posted", cause="REVMEND_GITHUB_APP_ID is not set")
-        if vault.rotate():
+        if reseal_apps(vault)["moved"]:
             log.info("the App's credentials are now under the first encryption key")
     except WrongKey as error:
         log.error("the registered App cannot be used", cause=str(error))
@@ -140,9 +146,11 @@ def _warn_if_down(broker: Broker) -> None:
 
 
 @contextmanager
-def _runner(database: Database, jobs: JobSettings) -> Iterator[Runner]:
+def _runner(
+    database: Database, jobs: JobSettings, alive_file: Path | None = None
+) -> Iterator[Runner]:
     with runner_name(jobs.data_dir) as name, open_resources(jobs, database, name) as resources:
-        runner = Runner(database, resources, name)
+        runner = Runner(database, resources, name, alive_file)
         runner.start()
         try:
             yield runner

@@ -52,6 +52,9 @@ class RunnerRow(Table):
     version: Mapped[str]
     slots: Mapped[int]
     seen_at: Mapped[datetime]
+    free_bytes: Mapped[int | None] = mapped_column(BigInteger)
+    """On the fullest of its disks."""
+    disk_bytes: Mapped[int | None] = mapped_column(BigInteger)
 
 
 # It covers the query for the charts, which so reads no row with a report in it.

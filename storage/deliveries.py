@@ -7,6 +7,7 @@ from dataclasses import replace
 from sqlalchemy import insert
 from sqlalchemy.exc import IntegrityError
 
+from storage.counters import count
 from storage.database import Database, now
 from storage.errands import NewErrand, add_errand, errand_columns
 from storage.feedback_tables import ErrandRow
@@ -47,6 +48,7 @@ def accept_delivery(
             if first.status != "failed":
                 return first
         review = add_review(session, new) if new else None
+        count(session, "deliveries", "queued")
         session.merge(
             DeliveryRow(
                 id=delivery_id,
@@ -75,6 +77,7 @@ def _accept_as_first(
             connection.execute(_INSERT_REVIEW, review)
         delivery = {"id": delivery_id, "received_at": moment, "event": event, "outcome": "queued"}
         connection.execute(_INSERT_DELIVERY, {**delivery, "review_id": review and review["id"]})
+        count(session, "deliveries", "queued")
         if errands:
             connection.execute(_INSERT_ERRAND, [errand_columns(each, moment) for each in errands])
     return ReviewRow(**review) if review else None
@@ -86,6 +89,7 @@ def note_delivery(
     """For one that starts no review."""
     with database.writing(lock=f"delivery {delivery_id}") as session:
         if session.get(DeliveryRow, delivery_id) is None:
+            count(session, "deliveries", outcome)
             session.add(
                 DeliveryRow(
                     id=delivery_id,

@@ -12,7 +12,6 @@ from retrieval.errors import BadInput
 
 WAIT_SECONDS = 10
 """For a connection or a lock."""
-STATEMENT_SECONDS = 30
 _POSTGRES_SCHEMES = ("postgres", "postgresql", "postgresql+psycopg", "postgresql+psycopg2")
 _POSTGRES_DEFAULTS = {
     "application_name": "revmend",
@@ -22,11 +21,6 @@ _POSTGRES_DEFAULTS = {
     "keepalives_interval": "5",
     "tcp_user_timeout": "30000",
 }
-# The last one frees the locks of a process that was paused inside a transaction.
-_POSTGRES_TIMEOUTS = (
-    f"SET lock_timeout = '{WAIT_SECONDS}s'; SET statement_timeout = '{STATEMENT_SECONDS}s';"
-    " SET idle_in_transaction_session_timeout = '30s'"
-)
 _ENGINE_OPTIONS: dict[str, Any] = {
     "pool_size": 10,
     "max_overflow": 10,
@@ -59,13 +53,7 @@ def _open_postgres(url: URL) -> Engine:
 
     url = url.set(drivername="postgresql+psycopg", query={**_POSTGRES_DEFAULTS, **url.query})
     engine = create_engine(url, **_ENGINE_OPTIONS)
-    use_timed_connections(engine)
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, record: object) -> None:
-        connection.execute(f"{_POSTGRES_TIMEOUTS}; SET TIME ZONE 'UTC'")
-        connection.commit()
-
+    use_timed_connections(engine, WAIT_SECONDS)
     return engine
 
 

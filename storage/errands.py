@@ -10,9 +10,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, exists, select, update
 from sqlalchemy.orm import Session, aliased
 
+from storage.counters import count
 from storage.database import Database, now
 from storage.feedback_tables import ErrandRow, ErrandStatus
-from storage.leases import LeaseLost
+from storage.leases import LeaseLost, until_purged
 from storage.pull_tables import PullRow
 
 _UNFINISHED: tuple[ErrandStatus, ...] = ("queued", "running")
@@ -71,13 +72,15 @@ class Errand:
     def finish(self) -> None:
         """The row stays only if its key must be remembered, and then without what people wrote."""
         with self.holding() as (session, row):
+            count(session, "errands", "done")
             if row.key is None:
                 session.delete(row)
             else:
                 row.status, row.lease, row.error, row.payload = "done", None, None, {}
 
     def fail(self, error: str) -> None:
-        with self.holding() as (_, row):
+        with self.holding() as (session, row):
+            count(session, "errands", "failed")
             row.status, row.lease, row.error = "failed", None, error
 
     def retry(self, delay: timedelta, error: str) -> None:
@@ -100,6 +103,8 @@ def add_errand(session: Session, new: NewErrand) -> None:
             if earlier.status == "failed":
                 earlier.status, earlier.attempts = "queued", 0
                 earlier.created_at = earlier.due_at = now(session)
+                # Its own holds how far it got, unless that has expired.
+                earlier.payload = earlier.payload or new.payload
             return
     session.add(ErrandRow(**errand_columns(new, now(session))))
     session.flush()
@@ -135,7 +140,7 @@ def claim_errand(database: Database, duration: timedelta, runner: str = "") -> E
         row.status, row.lease, row.due_at = "running", token, moment + duration
         row.runner, row.attempts = runner, row.attempts + 1
         return Errand(
-            database=database,
+            database=until_purged(database, session, row.repository),
             id=row.id,
             kind=row.kind,
             repository=row.repository,

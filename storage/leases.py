@@ -11,16 +11,17 @@ from sqlalchemy import ColumnElement, and_, exists, select, update
 from sqlalchemy.orm import Session, undefer
 
 from storage.claiming import next_due
-from storage.database import Database, now
+from storage.counters import count, count_ending
+from storage.database import Database, now, share_lock
 from storage.pull_tables import PullRow
-from storage.tables import UNFINISHED, ReviewRow, Service, Status
+from storage.tables import UNFINISHED, PurgeRow, ReviewRow, Service, Status
 
 _RELEASED: dict[str, Any] = {"lease": None, "lease_expires_at": None, "posting": False}
 _NOT_WAITING: dict[str, Any] = {"waits_for": None, "waiting_since": None, "found_down": None}
 
 
 class LeaseLost(Exception):
-    """The review was superseded or given to another attempt. Its old holder must stop."""
+    """The review was superseded, purged or given to another attempt. Its old holder must stop."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,7 @@ class Lease:
             review.error, review.finished_at = error, now(session)
             review.waits_for = review.waiting_since = review.found_down = None
             _release(review, status)
+            count_ending(session, review)
             yield session
 
     def retry(self, delay: timedelta, error: str) -> None:
@@ -158,8 +160,32 @@ class Lease:
     def _pull_lock(self) -> str:
         pull = select(ReviewRow.repository, ReviewRow.pull_number)
         with self.database.reading() as session:
-            repository, number = session.execute(pull.where(ReviewRow.id == self.review_id)).one()
-        return pull_lock(repository or "", number or 0)
+            found = session.execute(pull.where(ReviewRow.id == self.review_id)).one_or_none()
+        if found is None:
+            raise LeaseLost(self.review_id)
+        return pull_lock(found.repository or "", found.pull_number or 0)
+
+
+def purge_lock(repository: str) -> str:
+    return f"purge {repository}"
+
+
+def until_purged(database: Database, session: Session, repository: str | None) -> Database:
+    """For work that is being claimed: once the repository is purged, all its writes are refused.
+
+    Its lease would not do, since not every write is made under that.
+    """
+    if repository is None:
+        return database
+    latest_purge = select(PurgeRow.id).where(PurgeRow.repository == repository)
+    when_claimed = session.scalar(latest_purge)
+
+    def guard(writing: Session) -> None:
+        share_lock(writing, purge_lock(repository))
+        if writing.scalar(latest_purge) != when_claimed:
+            raise LeaseLost(f"{repository} was purged")
+
+    return database.guarded(guard)
 
 
 def pull_lock(repository: str, number: int) -> str:
@@ -196,7 +222,9 @@ def supersede(session: Session, condition: ColumnElement[bool]) -> Sequence[str]
     ended = unfinished.values(
         status="superseded", error=None, finished_at=now(session), **_RELEASED, **_NOT_WAITING
     )
-    return session.scalars(ended.returning(ReviewRow.id)).all()
+    review_ids = session.scalars(ended.returning(ReviewRow.id)).all()
+    count(session, "reviews", "superseded", len(review_ids))
+    return review_ids
 
 
 def claim_next(database: Database, runner: str, duration: timedelta) -> Lease | None:
@@ -212,7 +240,7 @@ def claim_next(database: Database, runner: str, duration: timedelta) -> Lease | 
         review.attempts += 1
         review.started_at, review.claimed_at = review.started_at or moment, moment
         review.finished_at = None
-        return Lease(database, review.id, token, duration)
+        return Lease(until_purged(database, session, review.repository), review.id, token, duration)
 
 
 def has_any_expired(database: Database) -> bool:

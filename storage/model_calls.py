@@ -7,6 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from analyzers.ports import ModelCall
 from storage.columns import SERIAL
+from storage.counters import count_call
 from storage.database import Database, now
 from storage.leases import Lease
 from storage.tables import ModelCallRow, ReviewRow, Table
@@ -26,7 +27,8 @@ class UnitResultRow(Table):
 def record_call(lease: Lease, call: ModelCall) -> None:
     with lease.holding() as (session, review):
         session.add(ModelCallRow(review_id=review.id, created_at=now(session), **asdict(call)))
-        review.model = call.model
+        count_call(session, review, call)
+        review.model, review.prompts_expired_at = call.model, None
         if not call.reused:
             review.input_tokens += call.input_tokens
             review.output_tokens += call.output_tokens

@@ -1,6 +1,7 @@
 """The reviews that wait for the model or for GitHub, taken together."""
 
 from datetime import timedelta
+from typing import get_args
 
 from sqlalchemy import ColumnElement, exists, select, update
 
@@ -35,8 +36,13 @@ def resume(database: Database, service: Service, *, on_trial: bool = False) -> i
         return len(session.scalars(queued.returning(ReviewRow.id)).all())
 
 
-def _waits_for(service: Service) -> ColumnElement[bool]:
-    return (ReviewRow.waits_for == service) & ReviewRow.status.in_(("queued", "partial"))
+def is_paused() -> ColumnElement[bool]:
+    """It waits for the model or for GitHub, and will go on by itself."""
+    return _waits_for(*get_args(Service))
+
+
+def _waits_for(*services: Service) -> ColumnElement[bool]:
+    return ReviewRow.waits_for.in_(services) & ReviewRow.status.in_(("queued", "partial"))
 
 
 def _unlocked(condition: ColumnElement[bool]) -> ColumnElement[bool]:

@@ -93,9 +93,20 @@ def get_review(database: Database, review_id: str) -> ReviewRow | None:
         return session.get(ReviewRow, review_id, options=[undefer(ReviewRow.report)])
 
 
-def get_status(database: Database, review_id: str) -> Status:
+def get_status(database: Database, review_id: str) -> Status | None:
+    """None once it is purged."""
     with database.reading() as session:
-        return session.scalars(select(ReviewRow.status).where(ReviewRow.id == review_id)).one()
+        return session.scalar(select(ReviewRow.status).where(ReviewRow.id == review_id))
+
+
+def newest_review_id(database: Database, repository: str, pull_number: int | None) -> str | None:
+    if pull_number is None:
+        return None
+    of_pull = select(ReviewRow.id).where(
+        ReviewRow.repository == repository, ReviewRow.pull_number == pull_number
+    )
+    with database.reading() as session:
+        return session.scalar(of_pull.order_by(ReviewRow.created_at.desc()).limit(1))
 
 
 def list_reviews(

@@ -1,5 +1,6 @@
 """Runs tasks on several threads, where a task may give rise to more."""
 
+import contextvars
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -34,7 +35,9 @@ def run_all(
     while True:
         progress(done, done + running + len(waiting))
         while waiting and running < threads:
-            threading.Thread(target=run, args=(waiting.popleft(),), daemon=True).start()
+            # What a task logs names the review that the caller works on.
+            context = contextvars.copy_context()
+            threading.Thread(target=context.run, args=(run, waiting.popleft()), daemon=True).start()
             running += 1
         if not running:
             return

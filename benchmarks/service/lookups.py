@@ -98,7 +98,7 @@ def _measure(api: Api, ids: Sequence[str], chance: random.Random) -> list[bool]:
         median, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
         figures = f"median {median * 1000:.0f} ms, 95% {high * 1000:.0f} ms"
         verdicts.append(verdict(f"{name} within 100 ms: {figures}", high <= _TARGET_SECONDS))
-    print(f"        /metrics, which counts them all: {_seconds(api, '/metrics') * 1000:.0f} ms")
+    print(f"        /metrics: {_seconds(api, '/metrics') * 1000:.0f} ms")
     return verdicts
 
 

@@ -4,6 +4,7 @@ import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from retrieval.errors import Unavailable
 
@@ -21,13 +22,32 @@ class DiskFull(Unavailable):
         )
 
 
+class Room(NamedTuple):
+    free_bytes: int
+    disk_bytes: int
+
+    @property
+    def free_share(self) -> float:
+        return self.free_bytes / self.disk_bytes
+
+
+def least_room(*folders: Path) -> Room | None:
+    """On the fullest of their disks. None if none can be measured."""
+    rooms = []
+    for folder in folders:
+        with suppress(OSError):
+            usage = shutil.disk_usage(folder)
+            if usage.total:
+                rooms.append(Room(usage.free, usage.total))
+    return min(rooms, key=lambda room: room.free_share, default=None)
+
+
 def has_room(folder: Path) -> bool:
-    try:
-        usage = shutil.disk_usage(folder)
-    except OSError:
+    room = least_room(folder)
+    if room is None:
         # Whatever writes there will report the real cause.
         return True
-    return usage.free >= min(_RESERVED_BYTES, usage.total * _RESERVED_SHARE)
+    return room.free_bytes >= _RESERVED_BYTES or room.free_share >= _RESERVED_SHARE
 
 
 def bytes_under(folder: Path) -> int:

@@ -1,15 +1,17 @@
 """The web application: its routes put together."""
 
+from collections import Counter
 from typing import Any
 
 from fastapi import FastAPI
 
 from analyzers.version import VERSION
 from service.access.headers import SafeHeaders
-from service.api import bench, docs, feedback, monitoring, reviews, webhook
+from service.api import bench, docs, feedback, monitoring, repositories, reviews, webhook
 from service.api.backend import Backend
 from service.api.errors import handle_errors
 from service.api.openapi import describe
+from service.api.traffic import CountResponses
 from service.pages import routes, setup, sign_in
 
 
@@ -34,6 +36,9 @@ def create_app(backend: Backend) -> FastAPI:
     app.state.backend = backend
     handle_errors(app)
     app.add_middleware(SafeHeaders)
-    for module in (reviews, feedback, bench, webhook, monitoring, docs, sign_in, setup, routes):
+    app.state.responses = Counter()
+    app.add_middleware(CountResponses, responses=app.state.responses)
+    api = (reviews, feedback, repositories, bench, webhook, monitoring, docs)
+    for module in (*api, sign_in, setup, routes):
         app.include_router(module.router)
     return app

@@ -1,22 +1,32 @@
 """The routes for probes and for Prometheus. They name no repository."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import get_args
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
-from fastapi import APIRouter, HTTPException, Response
+import structlog
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
-from prometheus_client.core import GaugeMetricFamily, Metric
-from prometheus_client.registry import Collector
 
-from analyzers.report import SEVERITIES
+from retrieval.cache.disk import least_room
 from retrieval.errors import BadInput, Unavailable
-from service.api.backend import TheBackend
+from service.api.backend import Backend, TheBackend
 from service.api.errors import documented
+from service.api.metrics import Readings
 from service.api.replies import Health, Readiness
 from storage import schema
-from storage.tables import STATUSES, Outcome
 from storage.totals import Totals, read_totals
+
+log = structlog.get_logger()
+
+Reading = TypeVar("Reading")
+
+# Prometheus gives up after ten seconds, and would then learn nothing at all.
+_PATIENCE_SECONDS = 5
+# Apart from the routes' threads, which all wait when the database is frozen.
+_READERS = ThreadPoolExecutor(8, "metrics")
 
 router = APIRouter()
 
@@ -44,11 +54,7 @@ def readiness(backend: TheBackend) -> Readiness:
         ) from None
     if backend.broker is None:
         return Readiness(status="ok", broker="none")
-    try:
-        backend.broker.check()
-    except Unavailable:
-        return Readiness(status="ok", broker="unreachable")
-    return Readiness(status="ok", broker="ok")
+    return Readiness(status="ok", broker="ok" if _broker_is_up(backend) else "unreachable")
 
 
 @router.get(
@@ -56,35 +62,41 @@ def readiness(backend: TheBackend) -> Readiness:
     response_class=PlainTextResponse,
     response_description="Prometheus's text format.",
 )
-def metrics(backend: TheBackend) -> Response:
-    """Gives counts from the database, which are the same whichever process is asked."""
-    text = generate_latest(_TotalsCollector(read_totals(backend.database)))
-    return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
+async def metrics(request: Request, backend: TheBackend) -> Response:
+    """Gives Prometheus's metrics, also while the database or the broker is down."""
+    totals, broker_is_up = await asyncio.gather(
+        _in_time(_totals, backend), _in_time(_broker_is_up, backend)
+    )
+    readings = Readings(
+        totals=totals,
+        broker_is_up=bool(broker_is_up) if backend.broker else None,
+        room=least_room(backend.jobs.data_dir, backend.database.folder or backend.jobs.data_dir),
+        responses=request.app.state.responses,
+    )
+    return Response(generate_latest(readings), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
-class _TotalsCollector(Collector):
-    """All are gauges, as they fall when reviews are deleted."""
-
-    def __init__(self, totals: Totals) -> None:
-        self._totals = totals
-
-    def collect(self) -> Iterator[Metric]:
-        totals = self._totals
-        tokens = {"input": totals.input_tokens, "output": totals.output_tokens}
-        yield _stored("reviews", "status", STATUSES, totals.reviews)
-        yield _stored("findings", "severity", SEVERITIES, totals.findings)
-        yield _stored("deliveries", "outcome", get_args(Outcome), totals.deliveries)
-        yield _stored("model_tokens", "direction", tokens, tokens)
-        yield GaugeMetricFamily(
-            "revmend_queue_wait_seconds",
-            "The longest that a queued review has been due.",
-            totals.longest_wait,
-        )
+async def _in_time(read: Callable[[Backend], Reading], backend: Backend) -> Reading | None:
+    reading = asyncio.wrap_future(_READERS.submit(read, backend))
+    try:
+        return await asyncio.wait_for(reading, _PATIENCE_SECONDS)
+    except TimeoutError:
+        return None
 
 
-def _stored(name: str, label: str, values: Iterable[str], counts: Mapping[str, int]) -> Metric:
-    meaning = f"The {name.replace('_', ' ')} in the database, by {label}."
-    gauge = GaugeMetricFamily(f"revmend_{name}", meaning, labels=[label])
-    for value in values:
-        gauge.add_metric([value], counts.get(value, 0))
-    return gauge
+def _totals(backend: Backend) -> Totals | None:
+    try:
+        schema.require_current(backend.database)
+        return read_totals(backend.database)
+    except (BadInput, Unavailable) as error:
+        log.warning("metrics incomplete", cause=str(error))
+        return None
+
+
+def _broker_is_up(backend: Backend) -> bool:
+    try:
+        if backend.broker is not None:
+            backend.broker.check()
+    except Unavailable:
+        return False
+    return True

@@ -18,8 +18,19 @@ def read_settings() -> "Settings":
     return load_settings()
 
 
+def log_warnings(settings: "Settings") -> None:
+    """For a command that runs the service's code, whose lines would go to standard output."""
+    import logging
+
+    from service.logs import configure_logs
+    from service.wiring import secrets_of
+
+    configure_logs(secrets_of(settings), logging.WARNING)
+
+
 def open_database(settings: "Settings") -> AbstractContextManager["Database"]:
     from storage.schema import current_database
 
+    log_warnings(settings)
     settings.make_data_dir()
     return current_database(settings.database_url)

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from analyzers.report import SEVERITIES, Severity
 from retrieval.errors import BadInput, Unavailable
 from service.access.guards import TheForm, TheViewer
+from service.access.vault import WrongKey
 from service.access.viewer import Viewer
 from service.api.backend import Backend, TheBackend
 from service.api.errors import OUT_OF_SERVICE, in_plain_words
@@ -34,7 +35,7 @@ def review_list(
     backend: TheBackend,
     viewer: TheViewer,
     repository: str = "",
-    status: Status | Literal[""] = "",
+    status: Status | Literal["", "paused"] = "",
     severity: Severity | Literal[""] = "",
     before: str = "",
     after: str = "",
@@ -53,7 +54,7 @@ def review_list(
         chosen=chosen,
         is_busy=any(review.status in UNFINISHED for review in listing.reviews),
         repositories=reviewed_repositories(backend.database, viewer.scope),
-        statuses=STATUSES,
+        statuses=(*STATUSES, "paused"),
         severities=SEVERITIES,
     )
 
@@ -95,6 +96,14 @@ def _asked_for(form: dict[str, str]) -> PullRequestForm | DiffForm:
         raise BadInput(in_plain_words(error.errors())) from None
 
 
+def _can_post(backend: Backend) -> bool:
+    """A diff needs no App, so the form outlives the loss of its key."""
+    try:
+        return backend.can_post
+    except WrongKey:
+        return False
+
+
 def _form_page(
     request: Request,
     backend: Backend,
@@ -114,6 +123,6 @@ def _form_page(
         status if problem else 200,
         form=form,
         problem=problem,
-        can_post=backend.can_post,
+        can_post=_can_post(backend),
         github_url=web_url(backend.jobs.github),
     )

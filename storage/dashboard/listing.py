@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from sqlalchemy import ColumnElement, exists, func, literal, select, tuple_
 from sqlalchemy.orm import Session
@@ -12,6 +13,7 @@ from retrieval.errors import BadInput
 from storage.bench_tables import is_live
 from storage.columns import AnyText, UtcTime
 from storage.database import Database
+from storage.outages import is_paused
 from storage.scope import Scope
 from storage.tables import FindingRow, ReviewRow, Status
 
@@ -20,7 +22,7 @@ from storage.tables import FindingRow, ReviewRow, Status
 class ReviewFilter:
     scope: Scope
     repository: str | None = None
-    status: Status | None = None
+    status: Status | Literal["paused"] | None = None
     severity: Severity | None = None
     """Some finding is at least this severe."""
 
@@ -31,6 +33,8 @@ class Listing:
     """The newest first."""
     findings: dict[str, dict[str, int]]
     """By review and severity."""
+    unread: set[str]
+    """The complete reviews that skipped every file."""
     has_newer: bool
     has_older: bool
 
@@ -52,7 +56,11 @@ def page_of_reviews(
             found = session.scalars(query.order_by(*(column.desc() for column in order))).all()
             reviews, has_newer, has_older = found[:size], bool(before), len(found) > size
         findings = _count_findings(session, [review.id for review in reviews])
-    return Listing(reviews=reviews, findings=findings, has_newer=has_newer, has_older=has_older)
+        clean = [one.id for one in reviews if one.status == "complete" and one.id not in findings]
+        unread = _unread(session, clean)
+    return Listing(
+        reviews=reviews, findings=findings, unread=unread, has_newer=has_newer, has_older=has_older
+    )
 
 
 def reviewed_repositories(database: Database, scope: Scope) -> list[str]:
@@ -69,8 +77,13 @@ def _conditions(chosen: ReviewFilter) -> list[ColumnElement[bool]]:
     conditions = [chosen.scope.admits(ReviewRow.repository), is_live(ReviewRow.id)]
     if chosen.repository is not None:
         conditions.append(ReviewRow.repository == chosen.repository)
-    if chosen.status is not None:
+    if chosen.status == "paused":
+        conditions.append(is_paused())
+    elif chosen.status is not None:
         conditions.append(ReviewRow.status == chosen.status)
+    if chosen.status in ("queued", "partial"):
+        # The list calls the others paused.
+        conditions.append(ReviewRow.waits_for.is_(None))
     if chosen.severity is not None:
         severe = FindingRow.severity.in_(SEVERITIES[: SEVERITIES.index(chosen.severity) + 1])
         conditions.append(exists().where(FindingRow.review_id == ReviewRow.id, severe))
@@ -82,6 +95,15 @@ def _position(session: Session, scope: Scope, review_id: str) -> ColumnElement[t
     if review is None or not scope.includes(review.repository):
         raise BadInput("This page of the list is gone. Start again from the newest reviews.")
     return tuple_(literal(review.created_at, UtcTime), literal(review.id, AnyText))
+
+
+def _unread(session: Session, review_ids: Sequence[str]) -> set[str]:
+    files_of = select(ReviewRow.id, ReviewRow.report["files"]).where(ReviewRow.id.in_(review_ids))
+    return {
+        review_id
+        for review_id, files in session.execute(files_of.where(ReviewRow.report.is_not(None)))
+        if not any(file["status"] == "reviewed" for file in files or ())
+    }
 
 
 def _count_findings(session: Session, review_ids: Sequence[str]) -> dict[str, dict[str, int]]:

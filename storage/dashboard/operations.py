@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from sqlalchemy import func, literal, select, tuple_
 
@@ -12,7 +12,8 @@ from storage.bench_tables import is_live
 from storage.columns import AnyText, UtcTime
 from storage.database import Database, now
 from storage.feedback_tables import ErrandRow
-from storage.tables import UNFINISHED, DeliveryRow, Outcome, ReviewRow, Service
+from storage.outages import is_paused
+from storage.tables import UNFINISHED, DeliveryRow, Outcome, ReviewRow
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,8 +40,7 @@ class Delivered(NamedTuple):
 
 
 def read_queue(database: Database, limit: int) -> Queue:
-    is_paused = ReviewRow.waits_for.in_(get_args(Service)) & (ReviewRow.status == "partial")
-    is_unfinished = ReviewRow.status.in_(UNFINISHED) | is_paused
+    is_unfinished = ReviewRow.status.in_(UNFINISHED) | is_paused()
     has_failed = (ReviewRow.status == "failed") & is_live(ReviewRow.id)
     by_status = select(ReviewRow.status, func.count()).where(is_unfinished)
     unfinished = select(ReviewRow).where(is_unfinished).limit(limit)

@@ -49,6 +49,8 @@ def obstacle_to_retry(database: Database, review: ReviewRow) -> str | None:
 def _obstacle(session: Session, review: ReviewRow) -> str | None:
     if review.status not in RETRIABLE:
         return "Only a failed or partial review can be retried. Start a new review instead."
+    if review.expired_at:
+        return "This review's content has expired. Start a new review."
     is_sealed = ReviewRow.request[SEALED_SOURCE].as_string().is_not(None)
     if _has_lost_its_diff(review) and not _holds(session, review, is_sealed):
         return "This review's diff was not kept. Start a new review with it."

@@ -56,7 +56,7 @@ def test_a_killed_service_resumes_its_job_on_restart_and_sigterm_lets_it_finish(
             return Revmend("serve", "--port", "0", folder=tmp_path, environment=environment)
 
         with started() as killed:
-            token_file = killed.await_output(r"The API token is in (.+)\n")[1]
+            token_file = killed.await_output(r'The API token is in (.+?)"')[1]
             token = (tmp_path / token_file).read_text().strip()
             review_id = killed.api(token).submit({"diff": DIFF}).json()["id"]
             first_call.await_call()

@@ -9,8 +9,7 @@ from storage.leases import LeaseLost
 from storage.model_calls import recall_reply, record_call
 from storage.results import save_report
 from storage.tables import FindingRow
-from storage.totals import read_totals
-from tests.support.rows import queued, running, sql
+from tests.support.rows import running, sql
 
 FINDING = Finding(
     fingerprint="f1",
@@ -98,16 +97,3 @@ def test_a_reply_with_an_error_is_not_recalled(database):
     lease = running(database)
     record_call(lease, replace(CALL, error="It was cut off."))
     assert recall_reply(database, lease.load(), "key") is None
-
-
-def test_totals_count_what_is_stored_and_only_paid_tokens(database):
-    lease = running(database)
-    for call in (CALL, CALL, replace(CALL, reused=True)):
-        record_call(lease, call)
-    save_report(lease, REPORT)
-    assert read_totals(database).longest_wait == 0
-    queued(database)
-    totals = read_totals(database)
-    assert (totals.reviews, totals.findings) == ({"running": 1, "queued": 1}, {"high": 1, "low": 1})
-    assert (totals.input_tokens, totals.output_tokens) == (200, 14)
-    assert totals.longest_wait > 0

@@ -117,4 +117,4 @@ class Revmend(subprocess.Popen):
         return found
 
     def api(self, token=TOKEN):
-        return Api(self.await_output(r"listening on (\S+)\n")[1], token)
+        return Api(self.await_output(r'listening on (\S+)"')[1], token)

@@ -9,6 +9,7 @@ from retrieval.errors import BadInput, Unavailable
 from retrieval.snapshots.mirrors import MirrorBusy
 from storage.errands import Errand
 from storage.leases import LeaseLost
+from storage.reviews import newest_review_id
 from workers.errands.kinds import KINDS, OUTLASTING
 from workers.github.errors import GitHubDown, RateLimited
 from workers.jobs.heartbeat import Heartbeat
@@ -22,7 +23,13 @@ log = structlog.get_logger()
 def run_errand(errand: Errand, resources: Resources) -> None:
     """If the database fails it raises `DatabaseUnavailable`, and the lease is left to expire."""
     with (
-        structlog.contextvars.bound_contextvars(errand=errand.id, kind=errand.kind),
+        structlog.contextvars.bound_contextvars(
+            errand=errand.id,
+            kind=errand.kind,
+            repository=errand.repository,
+            pull=errand.pull_number,
+            review=newest_review_id(errand.database, errand.repository, errand.pull_number),
+        ),
         Heartbeat(errand, resources.settings.timing),
     ):
         try:

@@ -2,11 +2,16 @@
 
 from contextlib import suppress
 
+import structlog
+
 from analyzers.ports import ModelCall
+from storage.counters import outcome_of
 from storage.database import DatabaseUnavailable
 from storage.leases import Lease, LeaseLost
 from storage.model_calls import keep_result, recall_reply, record_call
 from storage.tables import ReviewRow
+
+log = structlog.get_logger()
 
 
 class CallLog:
@@ -30,6 +35,7 @@ class CallLog:
 
     def record(self, call: ModelCall) -> None:
         self.has_paid |= call.reply is not None and not call.reused
+        _log_call(call)
         try:
             record_call(self._lease, call)
         except (DatabaseUnavailable, LeaseLost):
@@ -39,3 +45,19 @@ class CallLog:
         """Writes what could not be written before, or raises the reason."""
         while self._postponed:
             record_call(self._lease, self._postponed.pop(0))
+
+
+def _log_call(call: ModelCall) -> None:
+    """Without the prompt and the reply, which hold users' code."""
+    line = log.bind(
+        purpose=call.purpose,
+        model=call.model,
+        outcome=outcome_of(call),
+        seconds=round(call.seconds, 3),
+        input_tokens=call.input_tokens,
+        output_tokens=call.output_tokens,
+    )
+    if call.error:
+        line.warning("model called", cause=call.error)
+    else:
+        line.info("model called")

@@ -48,7 +48,10 @@ class _Attempt:
         self._pull: PullReview | None = None
 
     def run(self) -> None:
-        log.info("review started", attempt=self._row.attempts)
+        row = self._row
+        log.info(
+            "review started", attempt=row.attempts, repository=row.repository, pull=row.pull_number
+        )
         try:
             ending = self._review()
         except (LeaseLost, Cancelled):

@@ -12,8 +12,7 @@ from pathlib import Path
 
 import structlog
 
-from retrieval.cache.disk import DiskFull, has_room
-from retrieval.cache.tidying import tidy_cache
+from retrieval.cache.disk import DiskFull, has_room, least_room
 from storage.dashboard.runners import SHOW_SECONDS, forget_runner, note_runner
 from storage.database import Database, DatabaseUnavailable
 from storage.errands import Errand, claim_errand, release_errands_of
@@ -32,6 +31,8 @@ from workers.jobs.job import run_job
 from workers.jobs.resources import Resources
 from workers.jobs.slots import Slots, outliving_errors
 from workers.jobs.warming import warm_next
+from workers.retention.caches import CacheKeeper
+from workers.retention.keeping import apply_retention
 
 log = structlog.get_logger()
 
@@ -42,7 +43,11 @@ _ERRAND_SLOTS = 6
 class Runner:
     """It needs no wake-up to find work: one only spares a job the wait for the next sweep."""
 
-    def __init__(self, database: Database, resources: Resources, name: str) -> None:
+    def __init__(
+        self, database: Database, resources: Resources, name: str, alive_file: Path | None = None
+    ) -> None:
+        """`alive_file` is touched now and then while the database answers, for a health check."""
+        self._alive_file = alive_file
         self._database = database
         self._resources = resources
         self._name = name
@@ -76,6 +81,7 @@ class Runner:
         threading.Thread(target=self._catch_up, name="catcher", daemon=True).start()
         threading.Thread(target=self._warm, name="warmer", daemon=True).start()
         threading.Thread(target=self._tidy, name="tidier", daemon=True).start()
+        threading.Thread(target=self._expire, name="expirer", daemon=True).start()
 
     def wake(self) -> None:
         """Runs due errands and jobs on new threads, if slots are free."""
@@ -127,7 +133,8 @@ class Runner:
 
     def _run_errand(self, errand: Errand) -> None:
         run_errand(errand, self._resources)
-        # It may have queued a review.
+        # It may have fetched code, or queued a review.
+        self._cache_used.set()
         self._jobs.wake()
 
     def _sweep(self) -> None:
@@ -136,8 +143,12 @@ class Runner:
             with outliving_errors():
                 self.wake()
                 if time.monotonic() >= show_at:
-                    note_runner(self._database, self._name, self._resources.settings.slots)
+                    settings = self._resources.settings
+                    room = least_room(settings.data_dir, settings.cache_dir)
+                    note_runner(self._database, self._name, settings.slots, room)
                     show_at = time.monotonic() + SHOW_SECONDS
+                    if self._alive_file is not None:
+                        self._alive_file.touch()
             self._stopping.wait(self._timing.sweep)
 
     def _reap(self) -> None:
@@ -170,12 +181,19 @@ class Runner:
 
     def _tidy(self) -> None:
         """Apart from the slots, since repacking a mirror can take a minute."""
-        settings = self._resources.settings
+        keeper = CacheKeeper(self._database, self._resources.settings)
         while not self._stopping.wait(self._timing.sweep):
-            if self._cache_used.is_set():
+            if was_used := self._cache_used.is_set():
                 self._cache_used.clear()
-                with outliving_errors():
-                    tidy_cache(settings.cache_dir, settings.cache_bytes)
+            with outliving_errors():
+                keeper.look(was_used=was_used)
+
+    def _expire(self) -> None:
+        pause = self._timing.sweep
+        while not self._stopping.wait(pause):
+            pause = self._timing.lease
+            with outliving_errors():
+                apply_retention(self._database, self._resources.settings, self._stopping)
 
 
 @contextmanager

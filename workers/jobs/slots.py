@@ -66,17 +66,24 @@ class Slots(Generic[Work]):
             while not self._stopping.is_set() and (work := self._claim()):
                 # More may be due.
                 self.wake()
-                self._hold(work)
-            self.ran_dry.set()
+                if not self._hold(work):
+                    break
+            else:
+                self.ran_dry.set()
         with self._changed:
             self._busy -= 1
             self._changed.notify_all()
 
-    def _hold(self, work: Work) -> None:
+    def _hold(self, work: Work) -> bool:
+        """False if an error escaped it, which is logged here so that the line names the work."""
+        named = {"review": work.review_id} if isinstance(work, Lease) else {"errand": work.id}
         with self._changed:
             self._held.append(work)
         try:
-            self._run(work)
+            with structlog.contextvars.bound_contextvars(**named), outliving_errors():
+                self._run(work)
+                return True
+            return False
         finally:
             with self._changed:
                 self._held.remove(work)

@@ -67,7 +67,9 @@ def test_a_paused_review_says_what_it_waits_for_and_does_not_look_ended(
         assert "Mine Paused" in page
         assert [word for word in ("Took", "worker", "Failed", "failed") if word in page] == []
     assert 'data-refresh="10"' in browser.get(f"/ui/reviews/{lease.review_id}").text
-    assert "Paused Mine" in text_of(browser.get("/ui/reviews"))
+    filters = ("", "paused", "queued", "partial")
+    lists = [text_of(browser.get(f"/ui/reviews?status={status}")) for status in filters]
+    assert ["Paused Mine" in listed for listed in lists] == [True, True, False, False]
     assert f"Goes on when {name} is back" in text_of(browser.get("/ui/operations"))
 
 
@@ -109,6 +111,8 @@ def test_a_review_of_only_skipped_files_is_not_called_clean(database, browser):
     save_report(lease, report(files=(skipped,)))
     lease.finish("complete")
     assert "No file was reviewed" in page_of(browser, lease)
+    listed = text_of(browser.get("/ui/reviews"))
+    assert ("No file was reviewed" in listed, "No findings" in listed) == (True, False)
 
 
 def test_a_full_queue_refuses_the_retry_button_too(database, browser):

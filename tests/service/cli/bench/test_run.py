@@ -77,8 +77,7 @@ def test_a_run_is_logged_like_live_reviews_but_never_taken_for_them(run, databas
         2,
         len(server.calls + server.verifications),
     )
-    totals = read_totals(database)
-    assert (totals.reviews, totals.findings, totals.input_tokens) == ({}, {}, 0)
+    assert read_totals(database).counts == {}
     assert list_reviews(database, scope=EVERYTHING, limit=10) == []
 
     score = bench_json("score", done.stdout.strip(), REVMEND_DATABASE_URL=database_url)
