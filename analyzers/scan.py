@@ -18,7 +18,7 @@ from analyzers.report import Finding, Report
 from analyzers.review.ranking import rank_in_tree
 from analyzers.sarif.placing import with_imported
 from analyzers.security.analysis import StaticResult
-from analyzers.security.batches import analyze_tree, usable_cores
+from analyzers.security.batches import analyze_tree
 from analyzers.security.secrets.masking import Masker
 from analyzers.showing import MaskedIndex, masked_findings, masked_ports, without_ignored
 from analyzers.terms import OPEN_TERMS, Terms
@@ -27,6 +27,7 @@ from analyzers.version import VERSION
 from retrieval.change.change import Change, FileChange, Skip
 from retrieval.change.classify import classify_tree
 from retrieval.change.content import load_text
+from retrieval.cores import usable_cores
 from retrieval.index.index import Index
 from retrieval.snapshots.snapshot import Snapshot, Unreadable
 

@@ -35,12 +35,6 @@ class Flows:
 
 
 @dataclass(frozen=True)
-class Flaw:
-    finding: Finding
-    flow: Flow
-
-
-@dataclass(frozen=True)
 class StaticResult(Outcome):
     """The outcomes of all checks."""
 
@@ -48,15 +42,6 @@ class StaticResult(Outcome):
     """The files that a check read which is not narrow."""
     narrowly_read: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By path, the names of the narrow checks that read it."""
-
-    @property
-    def flaws(self) -> tuple[Flaw, ...]:
-        """The findings that have a flow."""
-        return tuple(
-            Flaw(finding, self.flows[finding.fingerprint])
-            for finding in self.findings
-            if finding.fingerprint in self.flows
-        )
 
 
 def find_flows(

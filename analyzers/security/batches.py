@@ -5,7 +5,6 @@ Run as a module, it is such a process. It reads through its parent, so any snaps
 
 import contextlib
 import gc
-import os
 import pickle
 import sys
 import threading
@@ -52,10 +51,6 @@ def analyze_tree(
         done += len(batches[position])
         progress(done, len(paths))
     return combine(results[position] for position in sorted(results))
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _batches(snapshot: Snapshot, paths: Sequence[str]) -> Iterator[list[str]]:

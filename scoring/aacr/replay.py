@@ -15,8 +15,8 @@ from analyzers.preparation import prepare
 from analyzers.report import Report
 from analyzers.request import ReviewOptions, ReviewRequest
 from analyzers.review.scheduling import run_all
-from analyzers.security.batches import usable_cores
 from retrieval.context.settings import Embedder
+from retrieval.cores import usable_cores
 from retrieval.errors import BadInput, Unavailable
 from retrieval.index.store import IndexStore, store_folder
 from scoring.aacr.records import Address

@@ -35,11 +35,11 @@ def settled(content, *fixes, path="app.py"):
     """Each fix is a list of texts and their replacements, for the findings in their order."""
     head = index_of({path: content if isinstance(content, bytes) else content.encode()})
     static = analyze_files(head, [path])
-    findings = sorted(static.flaws, key=lambda flaw: flaw.flow.sink)
+    findings = sorted(static.findings, key=lambda finding: static.flows[finding.fingerprint].sink)
     tree, source = Tree(head, (), Masker()), head.source(path).utf8
     cases = {}
-    for flaw, edits in zip(findings, fixes, strict=True):
-        subject = Subject(flaw.finding, flaw.flow)
+    for finding, edits in zip(findings, fixes, strict=True):
+        subject = Subject(finding, static.flows[finding.fingerprint])
         spelled = [(old.encode(), new) for old, new in edits]
         replacements = [
             Replacement(path, source.index(old), source.index(old) + len(old), new)
@@ -48,11 +48,10 @@ def settled(content, *fixes, path="app.py"):
         files = apply_replacements(replacements, head)
         tried = put_on_trial(Tried("template", 0, "Fix it"), files, subject, tree)
         assert tried.failure is None
-        cases[flaw.finding.fingerprint] = Case(subject, [tried], tried)
+        cases[finding.fingerprint] = Case(subject, [tried], tried)
     settler = Settler(tree, FixTester(tree, Ports(store=head.store)))
     settlement = settler.settle([(case, case.chosen) for case in cases.values()])
-    shown = [flaw.finding for flaw in findings]
-    return with_results(shown, cases, settlement, tree.masker), head.snapshot
+    return with_results(findings, cases, settlement, tree.masker), head.snapshot
 
 
 def applied(folder, snapshot, patches):

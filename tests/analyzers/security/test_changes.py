@@ -70,7 +70,7 @@ def anchors(analyze):
         after = {path: text for path, text in (before | edited).items() if text is not None}
         files = change_between(before, after).by_path
         found = []
-        for finding in (flaw.finding for flaw in analyze(before, after).flaws):
+        for finding in analyze(before, after).findings:
             assert files[finding.path].shows("right", finding.start_line, finding.end_line)
             code = after[finding.path].splitlines()[finding.start_line - 1]
             found.append((finding.path, code.strip()))
@@ -81,8 +81,8 @@ def anchors(analyze):
 
 def test_a_new_flaw_comes_with_evidence_across_files(analyze):
     result = analyze({}, FLAWED | {"README.md": "Shop\n"})
-    (flaw,) = result.flaws
-    finding = flaw.finding
+    (finding,) = result.findings
+    flow = result.flows[finding.fingerprint]
     assert (finding.rule, finding.cwe, finding.source) == ("sql-injection", 89, "taint")
     assert (finding.severity, finding.path, finding.start_line) == ("high", "store.py", 8)
     assert [(step.path, step.start_line, step.note) for step in finding.evidence] == [
@@ -95,8 +95,8 @@ def test_a_new_flaw_comes_with_evidence_across_files(analyze):
         ),
         ("store.py", 8, "`connection.execute` takes it as the query."),
     ]
-    assert (flaw.flow.sink_name, flaw.flow.symbol) == ("sqlite3.Connection.execute", "find_user")
-    assert STORE[flaw.flow.argument.start : flaw.flow.argument.end] == "query"
+    assert (flow.sink_name, flow.symbol) == ("sqlite3.Connection.execute", "find_user")
+    assert STORE[flow.argument.start : flow.argument.end] == "query"
     assert (result.analysed, result.failed, result.notes) == ({"store.py", "views.py"}, {}, ())
 
 
@@ -249,12 +249,12 @@ def test_a_flaw_that_replaces_another_is_new(anchors):
 
 def test_several_sources_into_one_sink_are_one_finding(analyze):
     added = '\n\ndef owner():\n    return find_user(request.form["owner"])\n'
-    assert len(analyze({}, FLAWED | {"views.py": VIEWS + added}).flaws) == 1
+    assert len(analyze({}, FLAWED | {"views.py": VIEWS + added}).findings) == 1
 
 
 def test_a_fingerprint_outlives_formatting_and_tells_copies_apart(analyze):
     def fingerprints(text):
-        return [flaw.finding.fingerprint for flaw in analyze({}, {"a.py": text}).flaws]
+        return [finding.fingerprint for finding in analyze({}, {"a.py": text}).findings]
 
     first = fingerprints(SINGLE)
     assert fingerprints("\n\n" + SINGLE.replace(" + ", "\n        + ")) == first
@@ -266,42 +266,42 @@ def test_a_fingerprint_outlives_formatting_and_tells_copies_apart(analyze):
 
 def test_a_fingerprint_follows_a_renamed_file(analyze):
     before = {"a.py": SINGLE.replace('request.args["q"]', "1")}
-    (kept,), (moved,) = (analyze(before, {path: SINGLE}).flaws for path in ("a.py", "b.py"))
-    assert kept.finding.fingerprint == moved.finding.fingerprint
+    (kept,), (moved,) = (analyze(before, {path: SINGLE}).findings for path in ("a.py", "b.py"))
+    assert kept.fingerprint == moved.fingerprint
 
 
 def test_a_long_call_has_a_short_anchor(analyze):
     long = SINGLE.replace("SELECT title", '"\n' + '        "column, "\n' * 20 + '        "')
-    (flaw,) = analyze({}, {"a.py": long}).flaws
-    assert flaw.finding.start_line == flaw.finding.end_line == 9
+    (finding,) = analyze({}, {"a.py": long}).findings
+    assert finding.start_line == finding.end_line == 9
 
 
 @pytest.mark.parametrize("kind", [SkipKind.VENDORED, SkipKind.GENERATED, SkipKind.TOO_LARGE])
 def test_a_skipped_file_is_still_analysed(analyze, kind):
-    assert len(analyze({}, {"a.py": SINGLE}, skip=Skip(kind, "so it says")).flaws) == 1
+    assert len(analyze({}, {"a.py": SINGLE}, skip=Skip(kind, "so it says")).findings) == 1
 
 
 def test_a_file_whose_diff_is_not_shown_is_still_compared(analyze):
     after = {"a.py": SINGLE + "\n\n" + FUNCTION.replace("search", "again")}
-    assert len(analyze({"a.py": SINGLE}, after, hunks=()).flaws) == 1
+    assert len(analyze({"a.py": SINGLE}, after, hunks=()).findings) == 1
 
 
 def test_an_ignored_file_is_not_analysed(analyze):
     result = analyze({}, {"a.py": SINGLE}, skip=Skip(SkipKind.IGNORED, "by the config"))
-    assert (result.flaws, result.analysed) == ((), frozenset())
+    assert (result.findings, result.analysed) == ((), frozenset())
 
 
 def test_a_file_that_comes_into_view_counts_as_new(analyze):
-    assert len(analyze({"old/a.py": SINGLE}, {"a.py": SINGLE}, exposed=True).flaws) == 1
-    assert len(analyze({"a.txt": SINGLE}, {"a.py": SINGLE}).flaws) == 1
+    assert len(analyze({"old/a.py": SINGLE}, {"a.py": SINGLE}, exposed=True).findings) == 1
+    assert len(analyze({"a.txt": SINGLE}, {"a.py": SINGLE}).findings) == 1
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
 def test_the_encoding_does_not_matter(analyze, encoding):
     text = "# café\n" + SINGLE
     saved = text.replace("\n", "\r\n").rstrip().encode(encoding)
-    (odd,), (plain,) = (analyze({}, {"a.py": content}).flaws for content in (saved, text))
-    assert odd.finding == plain.finding
+    (odd,), (plain,) = (analyze({}, {"a.py": content}).findings for content in (saved, text))
+    assert odd == plain
 
 
 def test_a_file_of_an_unknown_language_is_not_claimed(analyze):
@@ -310,9 +310,9 @@ def test_a_file_of_an_unknown_language_is_not_claimed(analyze):
 
 def test_a_file_that_cannot_be_parsed_is_failed(analyze):
     result = analyze({}, {"a.py": SINGLE, "huge.py": "x = 1\n" * 3_000_000}, hunks=())
-    assert (len(result.flaws), set(result.failed)) == (1, {"huge.py"})
+    assert (len(result.findings), set(result.failed)) == (1, {"huge.py"})
 
 
 def test_a_new_public_function_that_builds_a_query_is_only_suspected(analyze):
-    (flaw,) = analyze({}, {"store.py": STORE}).flaws
-    assert flaw.finding.confidence < 0.5
+    (finding,) = analyze({}, {"store.py": STORE}).findings
+    assert finding.confidence < 0.5
