@@ -13,6 +13,7 @@ def record_answer(database: Database, review_id: str, call: ModelCall) -> None:
     spent = update(ReviewRow).values(
         input_tokens=ReviewRow.input_tokens + call.input_tokens,
         output_tokens=ReviewRow.output_tokens + call.output_tokens,
+        prompts_expired_at=None,
     )
     with database.writing() as session:
         session.execute(spent.where(ReviewRow.id == review_id))

@@ -1,13 +1,15 @@
 """Transactions, locks and the clock, alike on Postgres and SQLite."""
 
+import copy
+import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import Engine, exc, func, literal, select, text
+from sqlalchemy import ColumnElement, Engine, exc, func, literal, select, text
 from sqlalchemy.orm import Session
 
 from retrieval.errors import Unavailable
@@ -15,6 +17,7 @@ from storage.columns import AnyText, UtcTime
 from storage.engines import WAIT_SECONDS, open_engine
 
 _READ_ONLY_TRANSACTION = "25006"
+_CHECKPOINT_SECONDS = 1
 
 
 class DatabaseUnavailable(Unavailable):
@@ -28,6 +31,7 @@ class Database:
         self._engine = open_engine(url)
         self._write_engine = self._engine.execution_options(writes=True)
         self._sqlite_writer = threading.Lock()
+        self._guard: Callable[[Session], None] | None = None
         self.is_sqlite = self._engine.dialect.name == "sqlite"
         self.folder = Path(str(self._engine.url.database)).parent if self.is_sqlite else None
         """Where it lies, if it is a file."""
@@ -60,15 +64,43 @@ class Database:
         """
         if self.is_sqlite:
             with self._turn_to_write(), self._transaction(self._write_engine) as session:
+                self._pass_guard(session)
                 yield session
             return
         with self._transaction(self._write_engine) as session:
             if brief:
                 session.execute(text("SET LOCAL idle_in_transaction_session_timeout = '3s'"))
+            self._pass_guard(session)
             if lock is not None:
-                number = func.hashtextextended(literal(f"revmend {lock}", AnyText), 0)
-                session.execute(select(func.pg_advisory_xact_lock(number)))
+                session.execute(select(func.pg_advisory_xact_lock(_lock_number(lock))))
             yield session
+
+    def guarded(self, guard: Callable[[Session], None]) -> Self:
+        """The same database, in which `guard` begins every transaction that writes, or raises."""
+        view = copy.copy(self)
+        view._guard = guard
+        return view
+
+    def empty_log(self) -> None:
+        """SQLite's write-ahead log keeps old copies of what was deleted, until this."""
+        if not self.is_sqlite:
+            return
+        # On a connection of its own, which soon gives up: writers wait while it waits for readers.
+        path = str(self._engine.url.database)
+        try:
+            with (
+                self._turn_to_write(),
+                closing(sqlite3.connect(path, timeout=_CHECKPOINT_SECONDS)) as connection,
+            ):
+                is_busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        except sqlite3.DatabaseError as error:
+            raise self._unavailable(str(error)) from error
+        if is_busy:
+            raise self._unavailable("a long read keeps deleted text in its log")
+
+    def _pass_guard(self, session: Session) -> None:
+        if self._guard is not None:
+            self._guard(session)
 
     @contextmanager
     def _turn_to_write(self) -> Iterator[None]:
@@ -105,6 +137,16 @@ class Database:
         return DatabaseUnavailable(
             f"Cannot use {self}: {cause}. Check that {remedy} and REVMEND_DATABASE_URL is right."
         )
+
+
+def share_lock(session: Session, lock: str) -> None:
+    """Keeps out a transaction that names the lock, but no other that shares it."""
+    if session.get_bind().dialect.name != "sqlite":
+        session.execute(select(func.pg_advisory_xact_lock_shared(_lock_number(lock))))
+
+
+def _lock_number(lock: str) -> ColumnElement[int]:
+    return func.hashtextextended(literal(f"revmend {lock}", AnyText), 0)
 
 
 def now(session: Session) -> datetime:

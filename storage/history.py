@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, and_, exists, literal, select, tuple_
+from sqlalchemy import ColumnElement, and_, exists, func, literal, select, tuple_
 from sqlalchemy.orm import Session, undefer
 
 from analyzers.render.json import report_from_json
@@ -19,7 +19,7 @@ _REVIEWS_A_PAGE = 20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scope:
+class Selection:
     repositories: tuple[str, ...] = ()
     """Empty for all."""
     since: datetime | None = None
@@ -37,12 +37,12 @@ class JudgedFinding:
     """Those that hold now, each with the reason that was given, if any."""
 
 
-def judged_findings(database: Database, scope: Scope) -> Iterator[JudgedFinding]:
+def judged_findings(database: Database, selection: Selection) -> Iterator[JudgedFinding]:
     """The oldest first. A pull request's finding comes once, from the last review that holds it."""
-    chosen = _chosen(scope)
+    chosen = _chosen(selection)
     first_page = (
         select(ReviewRow)
-        .where(chosen, exists().where(FindingRow.review_id == ReviewRow.id))
+        .where(chosen, _has_findings(), ReviewRow.expired_at.is_(None))
         .options(undefer(ReviewRow.report))
         .order_by(ReviewRow.created_at, ReviewRow.id)
         .limit(_REVIEWS_A_PAGE)
@@ -58,14 +58,25 @@ def judged_findings(database: Database, scope: Scope) -> Iterator[JudgedFinding]
         page = first_page.where(_later_than(reviews[-1]))
 
 
-def _chosen(scope: Scope) -> ColumnElement[bool]:
+def count_expired(database: Database, selection: Selection) -> int:
+    """The reviews whose findings are left out, since their code is gone."""
+    is_expired = ReviewRow.expired_at.is_not(None) & _has_findings()
+    with database.reading() as session:
+        return session.scalars(select(func.count()).where(_chosen(selection), is_expired)).one()
+
+
+def _has_findings() -> ColumnElement[bool]:
+    return exists().where(FindingRow.review_id == ReviewRow.id)
+
+
+def _chosen(selection: Selection) -> ColumnElement[bool]:
     conditions = [is_live(ReviewRow.id), ReviewRow.status.not_in(UNFINISHED)]
-    if scope.repositories:
-        conditions.append(ReviewRow.repository.in_(scope.repositories))
-    if scope.since:
-        conditions.append(ReviewRow.created_at >= scope.since)
-    if scope.until:
-        conditions.append(ReviewRow.created_at <= scope.until)
+    if selection.repositories:
+        conditions.append(ReviewRow.repository.in_(selection.repositories))
+    if selection.since:
+        conditions.append(ReviewRow.created_at >= selection.since)
+    if selection.until:
+        conditions.append(ReviewRow.created_at <= selection.until)
     return and_(*conditions)
 
 

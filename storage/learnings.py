@@ -34,6 +34,8 @@ def add_learning(session: Session, about: LoggedFinding, actor: str, reason: str
 def unlearn(session: Session, dismissal: VerdictRow, about: LoggedFinding) -> None:
     """Deletes what the dismissal taught, if anything. `about` is from the dismissal's review."""
     finding = about.finding
+    # Once the code has expired, so has the review that could tell the finding's words.
+    is_same_text = (LearningRow.title == finding.title) & (LearningRow.code == finding.code)
     taught = select(LearningRow).where(
         LearningRow.repository == dismissal.repository,
         LearningRow.pull_number == dismissal.pull_number,
@@ -41,8 +43,7 @@ def unlearn(session: Session, dismissal: VerdictRow, about: LoggedFinding) -> No
         LearningRow.created_at >= dismissal.created_at,
         LearningRow.reason == dismissal.reason,
         LearningRow.path == finding.path,
-        LearningRow.title == finding.title,
-        LearningRow.code == finding.code,
+        is_same_text | (LearningRow.code == ""),
     )
     if row := session.scalar(taught.order_by(LearningRow.id).limit(1)):
         session.delete(row)

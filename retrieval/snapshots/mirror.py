@@ -54,6 +54,19 @@ class Mirror:
     def packs(self) -> list[Path]:
         return list(self.folder.glob("objects/pack/pack-*.pack"))
 
+    @property
+    def url(self) -> str | None:
+        """Of what it mirrors. Its name is a hash, and one repository has several URLs."""
+        try:
+            return (self.folder / "url").read_text(errors="surrogateescape")
+        except OSError:
+            return None
+
+    def note_url(self, url: str) -> None:
+        """Before anything is fetched, so that a purge finds all that was."""
+        if self.url != url:
+            (self.folder / "url").write_text(url, errors="surrogateescape")
+
     def git(self, *locks: int) -> Git:
         variables = {**NO_USER_CONFIG, "GIT_DIR": str(self.folder)}
         return Git(self.folder.parent, variables, _CONFIG, held_locks=locks)

@@ -105,6 +105,7 @@ class Mirrors:
                     " cache may hold. Raise REVMEND_CACHE_GB."
                 )
 
+        mirror.note_url(remote.url)
         try:
             finished = remote.reached_by(git).run(
                 "fetch",

@@ -87,7 +87,11 @@ Listing = Annotated[_Listing, Depends()]
     status_code=204,
     response_description="It is stored.",
     responses=documented(
-        {403: "The token may only read.", 404: "No live review with this id has such a finding."}
+        {
+            403: "The token may only read.",
+            404: "No live review with this id has such a finding.",
+            410: "The review's content has expired.",
+        }
     ),
 )
 async def give_verdict(

@@ -8,6 +8,8 @@ from service.api.backend import Backend
 from service.api.forms import VerdictForm
 from storage import learnings
 from storage.findings import finding_in_review
+from storage.retention.remains import expiry_notice
+from storage.reviews import get_review
 from storage.verdicts import Verdict, record_verdict
 
 
@@ -15,6 +17,9 @@ def record_opinion(
     backend: Backend, viewer: Viewer, review_id: str, fingerprint: str, form: VerdictForm
 ) -> None:
     about = finding_in_review(backend.database, review_id, fingerprint)
+    review = get_review(backend.database, review_id) if about is None else None
+    if review and viewer.scope.includes(review.repository) and (notice := expiry_notice(review)):
+        raise HTTPException(410, notice)
     if about is None or not viewer.scope.includes(about.repository):
         raise HTTPException(
             404,

@@ -52,14 +52,38 @@ class ReviewSummary(Accepted):
     head: str | None
     created_at: datetime
     finished_at: datetime | None
+    expired_at: datetime | None
+    """When its report, code and fixes were deleted for their age."""
+
+
+class ExpiredFinding(Reply):
+    """What is kept of a finding."""
+
+    fingerprint: str
+    path: str
+    start_line: int
+    end_line: int
+    category: str
+    severity: str
+    cwe: int | None
+    rule: str
+
+
+class Expiry(Reply):
+    """What stands in the place of a report that has expired."""
+
+    detail: str
+    findings: list[ExpiredFinding]
 
 
 class Review(ReviewSummary):
     """A review and its report."""
 
     report: dict[str, Any] | None = Field(
-        description="Null until it is made. It is kept when posting fails."
+        description="Null until it is made, and once it has expired. It is kept when posting fails."
     )
+    expiry: Expiry | None = None
+    """Set once it has expired."""
 
 
 class ReviewPage(Reply):
@@ -67,6 +91,18 @@ class ReviewPage(Reply):
     """The newest first."""
     next: str | None
     """The address of the next page, if there is one."""
+
+
+class Purged(Reply):
+    """How much was stored of a repository."""
+
+    repository: str
+    reviews: int
+    findings: int
+    model_calls: int
+    verdicts: int
+    learnings: int
+    benchmark_cases: int
 
 
 class Receipt(Reply):

@@ -12,12 +12,13 @@ from service.access.viewer import Viewer
 from service.api.backend import Backend, TheBackend
 from service.api.bodies import MAX_BODY_MEBIBYTES, read_body
 from service.api.errors import documented
-from service.api.replies import Accepted, Review, ReviewPage, ReviewSummary
+from service.api.replies import Accepted, ExpiredFinding, Expiry, Review, ReviewPage, ReviewSummary
 from service.api.submission import retry, submit
 from service.api.token import NO_TOKEN, TheCaller, require_submitter, require_token
 from storage import reviews
 from storage.dashboard.details import bench_run_of
 from storage.database import DatabaseUnavailable
+from storage.retention.remains import expiry_notice, remaining_findings
 from storage.tables import UNFINISHED, ReviewRow, Status
 from workers.jobs.request import repository_name
 
@@ -118,7 +119,7 @@ def get_review(backend: TheBackend, caller: TheCaller, id: str) -> Response:
 def retry_review(backend: TheBackend, caller: TheCaller, id: str) -> Response:
     """Runs a failed or partial review again. Model calls that it has finished cost nothing."""
     retry(backend, caller, _visible_review(backend, caller, id))
-    accepted = Accepted(id=id, status=reviews.get_status(backend.database, id))
+    accepted = Accepted(id=id, status=_status_of(backend, id))
     return accepted.response(202, {"Location": f"/reviews/{id}"})
 
 
@@ -152,7 +153,20 @@ def _whole_review(
     backend: Backend, caller: Viewer, review_id: str, headers: dict[str, str] | None = None
 ) -> Response:
     review = _visible_review(backend, caller, review_id)
-    return Review.model_validate(review).response(headers=headers)
+    reply = Review.model_validate(review)
+    if notice := expiry_notice(review):
+        findings = remaining_findings(backend.database, review_id)
+        reply.expiry = Expiry(
+            detail=notice, findings=[ExpiredFinding.model_validate(row) for row in findings]
+        )
+    return reply.response(headers=headers)
+
+
+def _status_of(backend: Backend, review_id: str) -> Status:
+    status = reviews.get_status(backend.database, review_id)
+    if status is None:
+        raise HTTPException(404, "The review was deleted with its repository's data.")
+    return status
 
 
 def _visible_review(backend: Backend, caller: Viewer, review_id: str) -> ReviewRow:
@@ -176,5 +190,5 @@ async def _await_end(
         pause = min(pause * 1.2, _LAST_POLL_SECONDS)
         # The job is stored, so an outage here must not look like a refusal.
         with suppress(DatabaseUnavailable):
-            status = await run_in_threadpool(reviews.get_status, backend.database, review.id)
+            status = await run_in_threadpool(_status_of, backend, review.id)
     return status

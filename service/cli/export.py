@@ -3,18 +3,17 @@
 import json
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
-from pathlib import Path
 
 from analyzers.render.counts import counted
 from retrieval.errors import BadInput
 from scoring.export.examples import examples_of
 from scoring.export.layouts import LAYOUTS
+from service.cli.naming import stored_name
 from service.cli.output import write
 from service.cli.starting import open_database
 from service.cli.telling import tell
 from service.settings import Settings
-from storage.history import Scope, judged_findings
-from workers.jobs.request import repository_name
+from storage.history import Selection, count_expired, judged_findings
 
 
 def print_export(
@@ -24,16 +23,16 @@ def print_export(
     until: str | None,
     settings: Settings,
 ) -> None:
-    scope = Scope(
-        repositories=tuple(_stored_name(name, settings) for name in repositories),
+    selection = Selection(
+        repositories=tuple(stored_name(name, settings.github_settings()) for name in repositories),
         since=None if since is None else _moment("--since", since, time.min),
         until=None if until is None else _moment("--until", until, time.max),
     )
-    if scope.since and scope.until and scope.since > scope.until:
+    if selection.since and selection.until and selection.since > selection.until:
         raise BadInput("--since is later than --until. Swap them.")
     findings = records = 0
     with open_database(settings) as database:
-        for judged in judged_findings(database, scope):
+        for judged in judged_findings(database, selection):
             findings += 1
             for example in examples_of(judged):
                 for record in LAYOUTS[layout](example):
@@ -41,12 +40,11 @@ def print_export(
                         return
                     records += 1
         tell(f"{counted(records, 'record')} from {counted(findings, 'finding')} in {database}.")
-
-
-def _stored_name(given: str, settings: Settings) -> str:
-    is_folder = given in (".", "..") or given.startswith(("/", "./", "../"))
-    name = str(Path(given).resolve()) if is_folder else given
-    return repository_name(name, settings.github_settings())
+        if expired := count_expired(database, selection):
+            tell(
+                f"Left out {counted(expired, 'review')} whose content has expired. To keep more,"
+                " raise REVMEND_RETENTION_DAYS."
+            )
 
 
 def _moment(flag: str, text: str, time_of_day: time) -> datetime:

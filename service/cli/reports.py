@@ -23,6 +23,7 @@ def load_report(name: str, settings: Settings) -> Report:
         return _parsed(sys.stdin.buffer.read(), "Standard input")
     if os.path.lexists(name) or "/" in name or "." in name:
         return _parsed(read_input(Path(name), _REMEDY), name)
+    from storage.retention.remains import expiry_notice
     from storage.reviews import get_review
 
     with open_database(settings) as database:
@@ -32,6 +33,8 @@ def load_report(name: str, settings: Settings) -> Report:
                 f"{name!r} is neither a file nor a review in {database}. Check the id, and give "
                 "this command the service's REVMEND_DATABASE_URL or REVMEND_DATA_DIR."
             )
+    if notice := expiry_notice(review):
+        raise BadInput(notice)
     return _of_review({"status": review.status, "report": review.report}, name)
 
 
@@ -47,6 +50,8 @@ def _of_review(review: dict[str, Any], name: str) -> Report:
     status = review.get("status")
     if status in ("queued", "running"):
         raise BadInput(f"The review {name} is still {status}. Wait for it to finish.")
+    if review.get("expired_at"):
+        raise BadInput(f"The content of the review {name} has expired. Review again.")
     if review["report"] is None:
         raise BadInput(f"The review {name} has no report, since it is {status}. Review again.")
     return report_from_json(review["report"])

@@ -20,6 +20,7 @@ from service.pages.rendering import render
 from storage.dashboard.details import bench_run_of, call_at, calls_of, standing_verdicts
 from storage.dashboard.diffs import changed_files, has_merged_patch
 from storage.dashboard.retry import RETRIABLE, obstacle_to_retry
+from storage.retention.remains import expiry_notice, remaining_findings
 from storage.reviews import get_review
 from storage.tables import UNFINISHED, ModelCallRow, ReviewRow
 
@@ -51,6 +52,7 @@ class Subject:
             200,
             review=review,
             report=self.report,
+            expiry=expiry_notice(review),
             bench_run=self.bench_run,
             address=f"/ui/reviews/{review.id}",
             github=on_github(review, self.backend.jobs.github),
@@ -61,6 +63,16 @@ class Subject:
             has_patch=has_merged_patch(database, review.id),
             coverage=Counter(file.status for file in (self.report.files if self.report else ())),
             **context,
+        )
+
+    def page_without_report(self, request: Request) -> Response:
+        if self.review.expired_at is None:
+            return self.page(request, "review/waiting.html")
+        return self.page(
+            request,
+            "review/expired.html",
+            findings=remaining_findings(self.backend.database, self.review.id),
+            verdicts=standing_verdicts(self.backend.database, self.review),
         )
 
 
@@ -87,13 +99,15 @@ TheSubject = Annotated[Subject, Depends(_subject)]
 @router.get("")
 def review_page(request: Request, subject: TheSubject) -> Response:
     if subject.report is None:
-        return subject.page(request, "review/waiting.html")
+        return subject.page_without_report(request)
     return _diff_page(request, subject, subject.report, None)
 
 
 @router.get("/findings")
 def finding_page(subject: TheSubject, fingerprint: str) -> Response:
     """Leads to the finding, on the page of its file."""
+    if subject.review.expired_at:
+        return RedirectResponse(f"/ui/reviews/{subject.review.id}", 303)
     files = files_of(subject.report, ()).values() if subject.report else ()
     for file in files:
         for number, finding in file.findings:
@@ -106,7 +120,7 @@ def finding_page(subject: TheSubject, fingerprint: str) -> Response:
 @router.get("/files")
 def files_page(request: Request, subject: TheSubject) -> Response:
     if subject.report is None:
-        return subject.page(request, "review/waiting.html")
+        return subject.page_without_report(request)
     diffs = changed_files(subject.backend.database, subject.review.id)
     changed = files_of(subject.report, diffs).values()
     files = [
@@ -121,7 +135,7 @@ def files_page(request: Request, subject: TheSubject) -> Response:
 @router.get("/files/{number}")
 def file_page(request: Request, subject: TheSubject, number: Number) -> Response:
     if subject.report is None:
-        return subject.page(request, "review/waiting.html")
+        return subject.page_without_report(request)
     return _diff_page(request, subject, subject.report, number)
 
 

@@ -1,8 +1,9 @@
 """What a review's buttons do: retry it, download its results, and judge a finding."""
 
 import re
+from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, Depends, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
 from analyzers.render.sarif import render_sarif
@@ -14,12 +15,22 @@ from service.api.forms import VerdictForm
 from service.api.judging import record_opinion
 from service.pages.review import Number, Subject, TheSubject
 from storage.dashboard.diffs import merged_patch
+from storage.retention.remains import expiry_notice
 
 _PLACE_IN_A_REVIEW = re.compile(r"(/files/[0-9]{1,10})?#finding-[0-9]{1,10}")
 _PATCH = "text/x-diff"
 _OPINIONS = {"useful": VerdictForm(kind="useful"), "wrong": VerdictForm(kind="wrong")}
 
 router = APIRouter(prefix="/ui/reviews/{id}")
+
+
+def _unexpired(subject: TheSubject) -> Subject:
+    if notice := expiry_notice(subject.review):
+        raise HTTPException(410, notice)
+    return subject
+
+
+Unexpired = Annotated[Subject, Depends(_unexpired)]
 
 
 @router.post("/retry")
@@ -42,14 +53,14 @@ def judge_finding(subject: TheSubject, form: TheForm) -> Response:
 
 
 @router.get("/sarif")
-def download_sarif(subject: TheSubject) -> Response:
+def download_sarif(subject: Unexpired) -> Response:
     if subject.report is None:
         raise HTTPException(404, "This review has no report. Its page says why.")
     return _download(subject, render_sarif(subject.report), ".sarif", "application/sarif+json")
 
 
 @router.get("/patch")
-def download_patch(subject: TheSubject) -> Response:
+def download_patch(subject: Unexpired) -> Response:
     patch = merged_patch(subject.backend.database, subject.review.id)
     if patch is None:
         raise HTTPException(404, "This review has no patch. Each finding says if it has a fix.")
@@ -57,7 +68,7 @@ def download_patch(subject: TheSubject) -> Response:
 
 
 @router.get("/findings/{number}/patch")
-def download_fix(subject: TheSubject, number: Number) -> Response:
+def download_fix(subject: Unexpired, number: Number) -> Response:
     report = subject.report
     has_finding = report is not None and number <= len(report.findings)
     fix = report.fix_for(report.findings[number - 1]) if report and has_finding else None

@@ -11,6 +11,7 @@ from workers.conversation.comments import answer_comment
 from workers.conversation.polling import gather_feedback, note_thread
 from workers.errands import pulls
 from workers.jobs.resources import Resources
+from workers.retention.purging import finish_purge, uninstall
 
 KINDS: dict[str, Callable[[Errand, Resources], None]] = {
     "comment": answer_comment,
@@ -22,6 +23,8 @@ KINDS: dict[str, Callable[[Errand, Resources], None]] = {
     "await_head": pulls.await_head,
     "rerun": pulls.rerun,
     "merge_group": pulls.merge_group,
+    "uninstall": uninstall,
+    "purge": finish_purge,
 }
-OUTLASTING = ("announce", "redraw")
-"""They conclude check runs, so they wait out any outage, however long."""
+OUTLASTING = ("announce", "redraw", "uninstall", "purge")
+"""They conclude check runs or delete data, so they wait out any outage, however long."""

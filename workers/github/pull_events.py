@@ -8,7 +8,7 @@ from analyzers.security.secrets.masking import mask_text
 from retrieval.change.decoding import printable
 from storage.errands import NewErrand
 from workers.github.address import COMMIT_PATTERN, PullAddress, check_repository_name
-from workers.github.wanted import Ignored, ReviewWanted, Wanted
+from workers.github.wanted import Identifier, Ignored, ReviewWanted, Wanted
 
 PULL_EVENTS = ("pull_request", "check_run", "check_suite", "merge_group")
 
@@ -36,7 +36,7 @@ class _Repository(msgspec.Struct):
 
 
 class _Installation(msgspec.Struct):
-    id: Annotated[int, msgspec.Meta(ge=1, le=2**63 - 1)]
+    id: Identifier
 
 
 class _Event(msgspec.Struct, kw_only=True):

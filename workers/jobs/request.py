@@ -78,7 +78,7 @@ def repository_name(given: str, github: GitHubSettings) -> str:
     if given.startswith("/"):
         return given.rstrip("/") or "/"
     if "://" not in given:
-        return given.lower()
+        return given.rstrip("/").lower().removesuffix(".git")
     url = given.rstrip("/").removesuffix(".git")
     if not is_on_github(url, github):
         return url

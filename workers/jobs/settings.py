@@ -13,6 +13,9 @@ from retrieval.cache.disk import DEFAULT_CACHE_BYTES
 from retrieval.context.settings import Embedder
 from workers.github.settings import GitHubSettings
 
+# No date lies further back than the year 1.
+_MOST_DAYS = 100 * 365
+
 
 @dataclass(frozen=True, kw_only=True)
 class Timing:
@@ -82,6 +85,14 @@ class JobSettings:
     secrets: Sequence[str] = field(default=(), repr=False)
     """Masked in every error that is stored or posted. It grows when an App is registered."""
     timing: Timing = field(default_factory=Timing)
+
+    @property
+    def retention(self) -> timedelta | None:
+        """Even with 0 days, whoever asked for a review gets a moment to fetch its report."""
+        if self.retention_days is None:
+            return None
+        kept = timedelta(days=min(self.retention_days, _MOST_DAYS))
+        return max(kept, timedelta(seconds=2 * self.timing.lease))
 
     def terms_for(self, repository: str | None) -> Terms:
         """By the name that a review is stored under. None for a diff."""

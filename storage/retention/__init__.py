@@ -1,0 +1,1 @@
+"""How long what is stored stays, and deleting it."""

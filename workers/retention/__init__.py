@@ -1,0 +1,1 @@
+"""Carries out retention and purges, in the database and in this machine's cache."""

@@ -1,0 +1,119 @@
+"""Purges a repository, for a person or because the App has lost it."""
+
+import time
+
+import msgspec
+import structlog
+
+from retrieval.errors import BadInput, Unavailable
+from storage.database import Database
+from storage.errands import Errand
+from storage.retention import purges
+from storage.retention.purges import Holdings
+from workers.github.client import GitHub
+from workers.github.errors import Refused
+from workers.github.removal_events import Removal
+from workers.jobs.resources import Resources
+from workers.jobs.settings import JobSettings
+from workers.retention.caches import cached_entries, clear_purged
+from workers.retention.keeping import PAUSE_SECONDS
+
+log = structlog.get_logger()
+
+# In pauses of `Timing`: how long GitHub's API may lag behind its deliveries.
+_LAG_PAUSES = 6
+
+
+class UnknownRepository(BadInput):
+    """Nothing was ever stored under the name."""
+
+
+class _InstallationReply(msgspec.Struct):
+    id: int
+
+
+def require_known(database: Database, settings: JobSettings, repository: str) -> None:
+    if not (purges.is_known(database, repository) or cached_entries({repository}, settings)):
+        raise UnknownRepository(
+            f"Nothing is stored of {repository[:300]!r}. Give OWNER/NAME, a URL or a folder, as"
+            " the list of reviews shows it."
+        )
+
+
+def purge_repository(
+    database: Database,
+    settings: JobSettings,
+    repository: str,
+    actor: str | None = None,
+    reason: str | None = None,
+) -> tuple[Holdings, bool]:
+    """Gives what there was, and whether all of it is gone from the database and this machine.
+
+    If it is not, or if this is interrupted, the workers finish it.
+    """
+    holdings = purges.begin_purge(database, repository, actor, reason)
+    log.info("repository purged", repository=repository, actor=actor, **vars(holdings))
+    try:
+        _delete_the_rest(database, repository)
+        return holdings, repository not in clear_purged(database, settings)
+    except (Unavailable, OSError) as error:
+        log.warning("purge left to the workers", repository=repository, cause=str(error))
+        return holdings, False
+
+
+def finish_purge(errand: Errand, resources: Resources) -> None:
+    """The errand of every purge, which mostly finds it done."""
+    _delete_the_rest(errand.database, errand.payload["repository"])
+
+
+def uninstall(errand: Errand, resources: Resources) -> None:
+    """Deliveries come late, twice and out of order, so GitHub is asked about each repository."""
+    removal = msgspec.convert(errand.payload, Removal)
+    stored = purges.stored_repositories(errand.database).intersection(removal.named)
+    # Their former names too. And on a change from all repositories to some, none is named.
+    if removal.is_whole or not removal.named:
+        stored |= purges.repositories_through(errand.database, errand.installation_id or 0)
+    for repository in sorted(name for name in stored if name > removal.checked_to):
+        if _is_lost(errand, resources, removal, repository):
+            reason = "The App was uninstalled." if removal.is_whole else "The App lost access."
+            purge_repository(errand.database, resources.settings, repository, reason=reason)
+        else:
+            log.info("repository not purged", repository=repository, cause="it is installed")
+        progress = msgspec.structs.replace(removal, checked_to=repository)
+        errand.remember(msgspec.to_builtins(progress))
+
+
+def _delete_the_rest(database: Database, repository: str) -> None:
+    for _ in purges.delete_purged_reviews(database, repository):
+        time.sleep(PAUSE_SECONDS)
+    database.empty_log()
+
+
+def _is_lost(errand: Errand, resources: Resources, removal: Removal, repository: str) -> bool:
+    is_named = repository in removal.named
+    try:
+        present = _installation_on(resources.github, repository)
+    except BadInput as error:
+        # As when the App itself was deleted. A later installation has a higher number.
+        log.warning("installation not checked", repository=repository, cause=str(error))
+        latest = max(purges.installations_of(errand.database, repository), default=0)
+        return (removal.is_whole or is_named) and latest <= (errand.installation_id or 0)
+    if present != errand.installation_id:
+        return present is None
+    may_lag = errand.age.total_seconds() < resources.settings.timing.pause * _LAG_PAUSES
+    if is_named and may_lag and not removal.is_whole:
+        raise Unavailable(f"GitHub's API still shows the App as installed on {repository}.")
+    return removal.is_whole
+
+
+def _installation_on(github: GitHub, repository: str) -> int | None:
+    """None if the App is not installed there. A suspended one still is."""
+    session = github.app_session()
+    if session is None:
+        raise BadInput("No GitHub App is set up.")
+    try:
+        return session.read(f"/repos/{repository}/installation", _InstallationReply).id
+    except Refused as refusal:
+        if refusal.status == 404:
+            return None
+        raise
