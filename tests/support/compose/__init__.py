@@ -1,0 +1,1 @@
+"""docker-compose.yml, read by docker compose and run as plain processes."""
