@@ -1,7 +1,6 @@
 """Parser subprocesses: started when needed, one a core, and replaced when a file kills one."""
 
 import contextlib
-import os
 import select
 import signal
 import subprocess
@@ -13,6 +12,7 @@ from typing import IO, TypeVar, cast
 
 import msgspec
 
+from retrieval.cores import usable_cores
 from retrieval.parsing.messages import Failed, Limits, Reply, Request, receive, send
 from retrieval.subprocesses import start_module
 
@@ -34,7 +34,7 @@ class ParserPool:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._size = _usable_cores()
+        self._size = usable_cores()
         self._lock = threading.Lock()
         self._slots = threading.Semaphore(self._size)
         self._idle: list[_Parser] = []
@@ -172,9 +172,3 @@ def _batches(
             labels, batch, size = [], [], 0
     if batch:
         yield labels, batch
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
