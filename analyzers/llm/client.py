@@ -22,6 +22,7 @@ from analyzers.llm.errors import (
     RequestRejected,
 )
 from analyzers.llm.exchange import Json, Limits, Prompt, Reply, Request, Transcript
+from analyzers.llm.failures import output_limit_in
 from analyzers.llm.registry import APIS
 from analyzers.llm.settings import ModelSettings
 from analyzers.llm.truncation import truncated_window
@@ -76,6 +77,17 @@ class ModelClient:
     def limits(self) -> Limits:
         """May ask the server, but never raises. An `Overflow` can make the next answer smaller."""
         return self._window.limits()
+
+    @property
+    def stated_window(self) -> int | None:
+        """The window that the server gave when `limits` last asked, if it gave one."""
+        return self._window.stated
+
+    @property
+    def url(self) -> str:
+        """Where calls go, without credentials."""
+        any_call = self._request(Prompt("", ""), Limits(window=1, output=1), self._refused)
+        return public_url(any_call.url)
 
     def key(self, prompt: Prompt) -> str:
         """A hash of all that decides the answer."""
@@ -168,8 +180,6 @@ class ModelClient:
 
     def _give_way(self, complaint: str, request: Request, limits: Limits) -> Set[str]:
         """The options to leave out next: those that the complaint names, or else all."""
-        from analyzers.llm.failures import output_limit_in
-
         allowed = output_limit_in(complaint)
         if allowed and allowed < limits.output:
             self._window.limit_output(allowed)
@@ -201,7 +211,7 @@ class ModelClient:
         return 0 if answered else None
 
     def _connect(self) -> "Connection":
-        # Importing httpx and loading the certificates would slow every command's start.
+        # Importing httpx would slow every command's start.
         from analyzers.llm.connection import Connection
 
         with self._lock:
@@ -233,6 +243,7 @@ def _reply(transcript: Transcript, prompt: str) -> Reply:
         input_tokens=transcript.input_tokens or estimate_tokens(prompt),
         cached_tokens=transcript.cached_tokens,
         output_tokens=transcript.output_tokens or estimate_tokens(text + reasoning),
+        is_counted=transcript.input_tokens > 0,
     )
 
 

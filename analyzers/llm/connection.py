@@ -23,6 +23,8 @@ from analyzers.llm.failures import (
 )
 from analyzers.llm.settings import ModelSettings
 from retrieval.change.decoding import printable
+from retrieval.errors import BadInput
+from retrieval.network.proxies import proxy_secrets
 
 _PROBE_SECONDS = 5.0
 _ERROR_BYTES = 64 * 1024
@@ -39,7 +41,8 @@ class Connection:
     def __init__(self, settings: ModelSettings, api: Api) -> None:
         self._api = api
         self._timeout = settings.timeout
-        self._secrets = credentials_of(settings.url, (settings.key, *settings.headers.values()))
+        others = (settings.key, *settings.headers.values(), *proxy_secrets())
+        self._secrets = credentials_of(settings.url, others)
         headers = {name.lower(): value.strip() for name, value in api.headers().items()}
         headers |= {name.lower(): value.strip() for name, value in settings.headers.items()}
         if not all(text.isascii() and text.isprintable() for text in (*headers, *headers.values())):
@@ -47,13 +50,7 @@ class Connection:
                 "REVMEND_MODEL_KEY or REVMEND_MODEL_HEADERS holds a character that HTTP headers "
                 "cannot carry, such as a line break or a curly quote. Remove it."
             )
-        try:
-            self._http = http_client(timeout=settings.timeout, headers=headers)
-        except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
-            raise ModelMisconfigured(
-                f"No HTTP client could be made ({type(error).__name__}). "
-                "Check SSL_CERT_FILE, HTTPS_PROXY and ALL_PROXY."
-            ) from None
+        self._http = http_client(timeout=settings.timeout, headers=headers)
 
     def close(self) -> None:
         self._http.close()
@@ -112,6 +109,8 @@ class Connection:
                     wait = retry_after(response.headers)
                     raise self._failure(request, response.status_code, _start_of(response), wait)
                 yield response
+        except BadInput as error:
+            raise ModelMisconfigured(str(error)) from None
         except (
             httpx.InvalidURL,
             httpx.UnsupportedProtocol,

@@ -27,6 +27,8 @@ class Reply:
     """The cached ones included."""
     cached_tokens: int
     output_tokens: int
+    is_counted: bool
+    """The server gave `input_tokens`. Otherwise that is an estimate."""
 
     @property
     def answer(self) -> str:

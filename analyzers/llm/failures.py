@@ -4,7 +4,6 @@ import re
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from email.utils import mktime_tz, parsedate_tz
 
 from analyzers.llm.errors import (
     ModelError,
@@ -88,6 +87,9 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     value = headers.get("retry-after", "").strip()
     if re.fullmatch(r"\d+(\.\d+)?", value, re.ASCII):
         return float(value)
+    # This import would slow every command's start.
+    from email.utils import mktime_tz, parsedate_tz
+
     date = parsedate_tz(value)
     if date is None or not 1970 <= date[0] <= 9999:
         return None

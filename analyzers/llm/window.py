@@ -14,7 +14,9 @@ _SMALLEST_GUESS = 2048
 
 
 class Window:
-    def __init__(self, settings: ModelSettings, default: int, detect: Callable[[], int | None]):
+    def __init__(
+        self, settings: ModelSettings, default: int, detect: Callable[[], int | None]
+    ) -> None:
         """`detect` gives 0 if the server does not tell, and None if it did not answer."""
         self._settings = settings
         self._default = default

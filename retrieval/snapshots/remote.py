@@ -1,13 +1,12 @@
 """A remote repository: which addresses and refs may be fetched, and how git is to reach it."""
 
 import base64
-import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
 from retrieval.errors import BadInput, Unavailable
+from retrieval.network.proxies import proxy_for
 from retrieval.snapshots.runner import NO_USER_CONFIG, Finished, Git
 
 # Narrower than any URL parser, so that git and this check cannot see different hosts.
@@ -23,6 +22,10 @@ _SILENT_SECONDS = 120
 _OUR_DISK_IS_FULL = re.compile(r"(?m)^(?!remote:).*(No space left|Out of diskspace|Disk quota)")
 # Each is what git says, then the remedy. Whatever else goes wrong may pass.
 _REFUSALS = (
+    (
+        r"(response|HTTP code|returned error:) 407",
+        "Give the proxy's user and password, as in http://USER:PASSWORD@HOST:PORT.",
+    ),
     (
         r"couldn't find remote ref|not our ref|unadvertised object|no such remote ref",
         "Give a branch, a tag or a full commit id that the repository has.",
@@ -65,15 +68,17 @@ class Remote:
         }
         if self.token:
             config[f"http.{self.url}.extraHeader"] = f"Authorization: Basic {self._credentials}"
-        variables = {**NO_USER_CONFIG, **_network_variables(), "GIT_ALLOW_PROTOCOL": "http:https"}
-        return git.with_config(config).with_variables(variables)
+        variables = {**NO_USER_CONFIG, "GIT_ALLOW_PROTOCOL": "http:https"}
+        return _on_the_way_to(self.url, git.with_config(config).with_variables(variables))
 
     def explain(self, failed: Finished) -> BadInput | Unavailable:
-        errors = failed.errors
+        proxy = proxy_for(self.url)
+        errors = proxy.masked(failed.errors) if proxy else failed.errors
         if self.token:
             # git prints what the server says, and a server may echo the request.
             errors = errors.replace(self._credentials, "***").replace(self.token, "***")
-        problem = f"Could not fetch from {self.url}: {failed._replace(errors=errors).cause}."
+        way = f", through {proxy}" if proxy else ""
+        problem = f"Could not fetch from {self.url}{way}: {failed._replace(errors=errors).cause}."
         if _OUR_DISK_IS_FULL.search(errors):
             return Unavailable(
                 f"{problem} The disk of the cache is full. Free some space, or lower"
@@ -122,16 +127,17 @@ def check_ref(ref: str) -> None:
         )
 
 
-def _network_variables() -> dict[str, str]:
-    """Variables that the HTTP clients honour, under the names that git reads."""
-    names = {
-        "GIT_SSL_CAINFO": ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"),
-        "GIT_SSL_CAPATH": ("SSL_CERT_DIR",),
-        "http_proxy": ("HTTP_PROXY",),
-    }
-    variables = {}
-    for name, aliases in names.items():
-        if value := next(filter(None, map(os.environ.get, (name, *aliases))), None):
-            # git runs in the mirror, where a relative path would mean another file.
-            variables[name] = value if name == "http_proxy" else str(Path(value).absolute())
-    return variables
+def _on_the_way_to(url: str, git: Git) -> Git:
+    """With the proxy and the authorities that the HTTP clients use, and none of git's choosing."""
+    # ssl is slow to import, and most commands fetch nothing.
+    from retrieval.network.trust import trusted_bundle
+
+    proxy = proxy_for(url)
+    files = {}
+    if url.startswith("https:"):
+        files["GIT_SSL_CAINFO"] = trusted_bundle()
+    if proxy and proxy.scheme == "https":
+        files["GIT_PROXY_SSL_CAINFO"] = trusted_bundle()
+    config = {"http.proxy": proxy.url if proxy else "", "http.proxyAuthMethod": "basic"}
+    routed = git.with_config(config).with_variables({"no_proxy": "", "NO_PROXY": ""})
+    return replace(routed, files=files)

@@ -6,7 +6,9 @@ because patches are made outside any repository.
 
 import os
 import subprocess
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +17,8 @@ from retrieval.errors import BadInput, Unavailable
 from retrieval.snapshots.exchange import TooMuchOutput, exchange
 from retrieval.subprocesses import Tethered
 
+OLDEST_VERSION = "2.32"
+"""The first that knows GIT_CONFIG_GLOBAL."""
 TIMEOUT_SECONDS = 300.0
 MOST_OUTPUT_BYTES = 192 * 2**20
 """A few kilobytes of trees that hold each other many times over can list a billion files."""
@@ -81,6 +85,8 @@ class Git:
     config: Mapping[str, str] = field(default_factory=dict, repr=False)
     held_locks: tuple[int, ...] = ()
     """Descriptors that git inherits, so a lock outlasts our death for as long as git does."""
+    files: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Variables that name a file, each with its text. The files last for one `run`."""
 
     def with_variables(self, variables: Mapping[str, str]) -> "Git":
         return replace(self, variables={**self.variables, **variables})
@@ -96,6 +102,13 @@ class Git:
         watch: Callable[[], None] = lambda: None,
     ) -> Finished:
         """`watch` is called several times a second, and stops git by raising."""
+        with ExitStack() as stack:
+            paths = {name: _temporary_file(text, stack) for name, text in self.files.items()}
+            return self.with_variables(paths)._run(arguments, stdin, timeout, watch)
+
+    def _run(
+        self, arguments: Sequence[str], stdin: bytes, timeout: float, watch: Callable[[], None]
+    ) -> Finished:
         process = self.start(arguments, errors=subprocess.PIPE)
         try:
             output, errors = exchange(process, stdin, timeout, MOST_OUTPUT_BYTES, watch)
@@ -132,7 +145,9 @@ class Git:
                 pass_fds=self.held_locks,
             )
         except FileNotFoundError:
-            raise BadInput("git is not on the PATH. Install git 2.32 or later.") from None
+            raise BadInput(
+                f"git is not on the PATH. Install git {OLDEST_VERSION} or later."
+            ) from None
 
     def _environment(self) -> dict[str, str]:
         environment = {
@@ -146,6 +161,19 @@ class Git:
             environment[f"GIT_CONFIG_KEY_{number}"] = key
             environment[f"GIT_CONFIG_VALUE_{number}"] = value
         return {**environment, **_VARIABLES, **self.variables}
+
+
+def _temporary_file(text: str, stack: ExitStack) -> str:
+    try:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="revmend-"))
+        file = Path(folder, "file")
+        file.write_text(text)
+    except OSError as error:
+        raise Unavailable(
+            f"Temporary files cannot be written ({error.strerror}). "
+            "Free some space, or set TMPDIR to another folder."
+        ) from error
+    return str(file)
 
 
 def records(output: bytes) -> list[str]:

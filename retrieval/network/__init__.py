@@ -1,0 +1,1 @@
+"""How other hosts are reached, alike for git and for HTTP clients."""
