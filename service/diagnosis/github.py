@@ -1,6 +1,5 @@
 """Checks the GitHub App: that it exists, is installed, may do its work and reaches the service."""
 
-from retrieval.errors import BadInput, Unavailable
 from service.diagnosis.result import Diagnosis
 from workers.github.manifest import PERMISSIONS, Permission
 from workers.github.registration import InstallationState, Registration, read_registration
@@ -12,17 +11,14 @@ APP = "GitHub App"
 
 def check_github(settings: GitHubSettings, public_url: str | None) -> list[Diagnosis]:
     """A check is left out while what it builds on is missing."""
-    try:
-        current = settings.current()
-        app = read_registration(current)
-    except (BadInput, Unavailable) as error:
-        return [Diagnosis(APP, "missing", "It cannot be used.", str(error))]
+    current = settings.current()
+    app = read_registration(current)
     if app is None:
         remedy = "Register one on the set-up page, or set REVMEND_GITHUB_APP_ID and its key."
-        return [Diagnosis(APP, "missing", "None is registered.", remedy)]
+        return [Diagnosis(APP, "not_configured", "None is registered.", remedy)]
     active = [each for each in app.installations if not each.suspended_at]
     return [
-        Diagnosis(APP, "ok", f"GitHub knows it as {app.slug}."),
+        Diagnosis(APP, "ok", f"GitHub accepts its key, and knows it as {app.slug}."),
         check_installation(app, active),
         *([check_permissions(active)] if active else []),
         check_events(app),
@@ -39,7 +35,7 @@ def check_installation(app: Registration, active: list[InstallationState]) -> Di
         detail, remedy = "It is suspended.", "Lift the suspension in the installation's settings."
     else:
         detail, remedy = "It is not installed.", "Install it on the repositories to be reviewed."
-    return Diagnosis("Installation", "missing", detail, remedy, app.install_url)
+    return Diagnosis("Installation", "failed", detail, remedy, app.install_url)
 
 
 def check_permissions(installations: list[InstallationState]) -> Diagnosis:
@@ -53,7 +49,7 @@ def check_permissions(installations: list[InstallationState]) -> Diagnosis:
         return Diagnosis("Permissions", "ok", "Every installation grants what is needed.")
     return Diagnosis(
         "Permissions",
-        "missing" if any(needed.is_required for _, needed in lacking) else "warning",
+        "failed" if any(needed.is_required for _, needed in lacking) else "warning",
         " ".join(
             f"{installation.owner} lacks {needed.name}: {needed.level}, for {needed.purpose}."
             for installation, needed in lacking
@@ -69,7 +65,7 @@ def check_events(app: Registration) -> Diagnosis:
         return Diagnosis("Events", "ok", "It is subscribed to every event that revmend handles.")
     return Diagnosis(
         "Events",
-        "missing" if "pull_request" in absent else "warning",
+        "failed" if "pull_request" in absent else "warning",
         f"It is not subscribed to {', '.join(absent)}.",
         "Subscribe under Permissions & events in the App's settings.",
     )
@@ -81,9 +77,9 @@ def check_webhook(app: Registration, settings: GitHubSettings, public_url: str |
     status = app.last_delivery_status
     if not app.webhook_url:
         remedy = f"Set its URL to {wanted} in the App's settings."
-        return Diagnosis("Webhook", "missing", "The App has none.", remedy)
+        return Diagnosis("Webhook", "failed", "The App has none.", remedy)
     if not settings.webhook_secret:
-        return Diagnosis("Webhook", "missing", "Without a secret, all are refused.", same_secret)
+        return Diagnosis("Webhook", "failed", "Without a secret, all are refused.", same_secret)
     if status == 401:
         detail = "The last delivery was refused for its signature."
         return Diagnosis("Webhook", "warning", detail, same_secret)
@@ -104,7 +100,7 @@ def check_sign_in(settings: GitHubSettings) -> Diagnosis:
         return Diagnosis("Sign-in", "ok", "People can sign in with GitHub.")
     return Diagnosis(
         "Sign-in",
-        "warning",
+        "not_configured",
         "People can sign in only with a token.",
         "Set REVMEND_GITHUB_CLIENT_ID and REVMEND_GITHUB_CLIENT_SECRET: see docs/access.md.",
     )

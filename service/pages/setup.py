@@ -18,7 +18,9 @@ from service.access.keys import derived, new_secret, same
 from service.access.viewer import Viewer
 from service.api.backend import Backend, TheBackend
 from service.diagnosis.checkup import diagnose
+from service.diagnosis.github import APP
 from service.diagnosis.host import is_loopback
+from service.diagnosis.result import Diagnosis
 from service.pages.rendering import render
 from service.pages.sign_in import CALLBACK_PATH
 from storage.app_credentials import sealed_app
@@ -127,6 +129,7 @@ def _page(
     problem: str | None = None,
 ) -> Response:
     jobs = backend.jobs
+    checks = diagnose(backend.database, jobs, backend.token)
     return render(
         request,
         "setup.html",
@@ -134,12 +137,17 @@ def _page(
         viewer=viewer,
         problem=problem,
         form=form,
-        checks=diagnose(backend.database, jobs, backend.token),
+        checks=checks,
+        missing=[check.subject for check in checks if _stops_reviews(check)],
         github_url=web_url(jobs.github),
         public_url=jobs.public_url,
         is_set_by_hand=bool(jobs.github.app_id),
         is_registered=sealed_app(backend.database, backend.vault.github_url) is not None,
     )
+
+
+def _stops_reviews(check: Diagnosis) -> bool:
+    return check.state == "failed" or (check.subject, check.state) == (APP, "not_configured")
 
 
 def _refuse_if_set_by_hand(backend: Backend) -> None:

@@ -4,6 +4,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from datetime import datetime
+from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
 
 import httpx
@@ -93,6 +95,14 @@ class Transport:
                 return response
             url = self.follow(response, response.headers["location"])
         raise BadInput(f"{self.api_url} keeps redirecting. Check REVMEND_GITHUB_URL.")
+
+    def read_clock(self) -> datetime | None:
+        """GitHub's time, which even a refusal gives. None if the reply has none."""
+        response = self._exchange("GET", f"{self.api_url}/app", None, None, None)
+        try:
+            return parsedate_to_datetime(response.headers.get("date", ""))
+        except ValueError:
+            return None
 
     def follow(self, response: httpx.Response, link: str) -> str:
         """The address that a reply points to, unless it would take the token to another host."""
