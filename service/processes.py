@@ -51,7 +51,7 @@ def serve(settings: Settings, host: str, port: int) -> None:
             log.info(f"The API token is in {token_file(settings.data_dir)}")
 
 
-def work(settings: Settings, alive_file: Path | None) -> None:
+def work(settings: Settings, alive_file: Path | None = None) -> None:
     if not settings.broker_url:
         raise BadInput(
             "A worker needs REVMEND_BROKER_URL, such as redis://localhost:6379/0. Without a broker,"

@@ -1,18 +1,13 @@
-import pkgutil
 import subprocess
 import sys
-from importlib import import_module
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
-import storage
 from retrieval.errors import BadInput
 from storage.database import Database
 from storage.schema import require_current, upgrade
-from storage.tables import Table
 from tests.support.rows import sql
+from tests.support.tables import differences_from_the_models
 
 MIGRATE_ON_CUE = """
 import sys
@@ -25,11 +20,7 @@ print(upgrade(Database(sys.argv[1])))
 
 
 def test_the_migrations_give_exactly_the_tables(database):
-    for module in pkgutil.iter_modules(storage.__path__):
-        import_module(f"storage.{module.name}")
-    with database.reading() as session:
-        context = MigrationContext.configure(session.connection(), opts={"compare_type": True})
-        assert compare_metadata(context, Table.metadata) == []
+    assert differences_from_the_models(database) == []
 
 
 def test_an_empty_database_is_refused_until_it_is_migrated(database_url):
