@@ -28,7 +28,7 @@ def doctor(
 ) -> None:
     """Check the set-up, and give each failure's remedy.
 
-    It changes nothing. A model, if one is set, is sent about 35,000 tokens.
+    It changes nothing. A model, if one is set, is sent about 30,000 tokens.
 
     Exit codes: 0 no check failed; 1 a check failed.
     """

@@ -18,7 +18,7 @@ def check_github(settings: GitHubSettings, public_url: str | None) -> list[Diagn
         return [Diagnosis(APP, "not_configured", "None is registered.", remedy)]
     active = [each for each in app.installations if not each.suspended_at]
     return [
-        Diagnosis(APP, "ok", f"GitHub accepts its key, and knows it as {app.slug}."),
+        Diagnosis(APP, "ok", f"GitHub knows it as {app.slug}, and accepts its key."),
         check_installation(app, active),
         *([check_permissions(active)] if active else []),
         check_events(app),

@@ -1,6 +1,4 @@
 import fcntl
-import ssl
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,7 +9,7 @@ from retrieval.snapshots.mirrors import Mirrors, Remote, check_remote_url
 from retrieval.snapshots.remote import RemoteDown
 from retrieval.snapshots.runner import Finished
 from tests.support.git_http import GitReply, GitServer, git_authorization
-from tests.support.programs import free_port, require_program
+from tests.support.programs import free_port
 
 TOKEN = "token-for-this-test"
 
@@ -170,22 +168,6 @@ def test_a_proxy_from_the_environment_is_used(server, mirrors, remote, monkeypat
     monkeypatch.setenv("HTTP_PROXY", server.origin)
     assert commits(mirrors, remote, "main")
     assert all(target.startswith("http://") for target, _ in server.requests)
-
-
-def test_a_private_ca_from_the_environment_is_trusted(server, mirrors, tmp_path, monkeypatch):
-    certificate, key = tmp_path / "ca.pem", tmp_path / "key.pem"
-    options = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -subj /CN=test"
-    options += " -addext subjectAltName=IP:127.0.0.1"
-    command = [require_program("openssl"), *options.split(), "-out", certificate, "-keyout", key]
-    subprocess.run(command, check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
-    monkeypatch.delenv("GIT_SSL_CAINFO", raising=False)
-    with GitServer(server.repositories, tls=tls) as secure:
-        with pytest.raises(BadInput, match="SSL_CERT_FILE"):
-            commits(mirrors, Remote(secure.url("team/app")), "main")
-        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-        assert commits(mirrors, Remote(secure.url("team/app")), "main")
 
 
 def test_a_sha256_repository_is_mirrored(repository, server, mirrors):

@@ -153,6 +153,7 @@ def test_keys_are_rotated_and_a_lost_one_is_explained(start, site):
         browser.get(browser.create_app())
     with start(encryption_keys=NEW_KEY) as (_, browser):
         assert "No key here opens" in checks(browser)
+        assert browser.get("/ui/reviews/new").status_code == 200
     for keys in (f"{NEW_KEY}, {OLD_KEY}", NEW_KEY):
         with start(encryption_keys=keys) as (_, browser):
             assert "GitHub knows it" in checks(browser)
@@ -168,7 +169,7 @@ def test_settings_win_and_credentials_go_to_no_other_github(start, site, tmp_pat
     with start(github_webhook_secret="the operator's own") as (api, browser):
         assert api.deliver(pull.delivery("opened")).status_code == 401
     with start(github_app_id="1", github_private_key=app_private_key()) as (api, browser):
-        assert "It cannot be used" in checks(browser)
+        assert "Still missing: GitHub App" in checks(browser)
         assert browser.submit("/ui/setup/app").status_code == 409
         assert api.deliver(pull.delivery("opened")).status_code == 403
     with start(github_url=site.github.url + "/elsewhere") as (api, browser):

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from email.utils import formatdate
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -35,6 +36,7 @@ from tests.support.postgres import database_url, new_postgres_database  # noqa: 
 from tests.support.programs import free_port, require_program
 from tests.support.redis import redis_server  # noqa: F401
 from tests.support.rows import sql
+from tests.support.waiting import wait_for
 from workers.github.manifest import PERMISSIONS
 from workers.github.settings import AppCredentials, GitHubSettings
 from workers.github.webhooks import SUBSCRIBED_EVENTS
@@ -166,9 +168,17 @@ def test_an_empty_older_or_newer_database_is_told_and_left_alone(database_url): 
         assert (newer.state, "Upgrade revmend" in newer.remedy) == ("failed", True)
 
 
-def test_a_refused_login_and_a_damaged_file_are_told(tmp_path):
-    stranger = new_postgres_database().replace("//revmend@", "//stranger:x@")
-    assert 'role "stranger" does not exist' in outcome(check_database, stranger).detail
+def test_a_wrong_password_and_a_damaged_file_are_told(tmp_path):
+    url = new_postgres_database()
+    with psycopg.connect(url, autocommit=True) as connection:
+        rules = Path(connection.execute("SHOW hba_file").fetchone()[0])
+        rules.write_text(f"host all guarded 127.0.0.1/32 password\n{rules.read_text()}")
+        connection.execute("SELECT pg_reload_conf()")
+    guarded = url.replace("//revmend@", "//guarded:wrong@")
+    wait_for(
+        lambda: "password authentication failed" in outcome(check_database, guarded).detail,
+        "Postgres to ask for the password",
+    )
     (tmp_path / "db").write_text("This is no database. " * 20)
     assert "not a database" in outcome(check_database, f"sqlite:///{tmp_path}/db").detail
 
