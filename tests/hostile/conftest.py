@@ -1,9 +1,5 @@
 """The command and the service, as an attacker's pull request meets them."""
 
-import os
-import subprocess
-import sys
-
 import pytest
 
 from tests.support.github.fixtures import github  # noqa: F401
@@ -11,19 +7,6 @@ from tests.support.jobs import open_jobs
 from tests.support.life import Life
 from tests.support.model_server import model  # noqa: F401
 from tests.support.postgres import database, sqlite_by_default  # noqa: F401
-
-
-@pytest.fixture
-def revmend():
-    def run(*arguments, folder, **environment):
-        return subprocess.run(
-            [sys.executable, "-P", "-m", "service", *map(str, arguments)],
-            cwd=folder,
-            env={**os.environ, **environment},
-            capture_output=True,
-        )
-
-    return run
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from sqlalchemy import inspect
 
 from storage.database import Database
 from tests.support import shop
+from tests.support.command import run_revmend
 from tests.support.git_http import git_authorization
 from tests.support.github.accounts import WEBHOOK_SECRET, app_private_key
 from tests.support.model_server import Fail, finding, review
@@ -158,10 +159,10 @@ def test_no_credential_is_logged_stored_posted_or_passed_as_an_argument(tmp_path
     ],
 )
 def test_a_url_that_does_not_work_is_reported_without_its_password(
-    revmend, tmp_path, command, variable, url
+    tmp_path, command, variable, url
 ):
     setting = {f"REVMEND_{variable}": url.format(secret=URL_PASSWORD, port=free_port())}
-    done = revmend(command, folder=tmp_path, **setting)
+    done = run_revmend(command, cwd=tmp_path, environment=setting)
     assert done.returncode == 2, done.stderr
     assert URL_PASSWORD.encode() not in done.stdout + done.stderr
 

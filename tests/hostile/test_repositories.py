@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.support.command import run_revmend
 from tests.support.git_http import GitReply, GitServer
 from tests.support.indexing import shared_store
 from tests.support.model_server import Raw, finding, review
@@ -59,9 +60,7 @@ def arm(repository, trap):
     repository.git("config", "log.showSignature", "true")
 
 
-def test_no_command_runs_a_program_that_a_checkout_or_its_submodule_names(
-    repository, trap, revmend
-):
+def test_no_command_runs_a_program_that_a_checkout_or_its_submodule_names(repository, trap):
     files = {".gitattributes": ATTRIBUTES, "app.py": "x = 1\n", "same_size.txt": "old\n"}
     nested = Repository(repository.path / "nested")
     nested.commit(files)
@@ -76,9 +75,9 @@ def test_no_command_runs_a_program_that_a_checkout_or_its_submodule_names(
         ["review", "--base", base, "--head", "HEAD"],
         ["scan"],
     ):
-        done = revmend(*arguments, "--no-fix", folder=repository.path)
+        done = run_revmend(*arguments, "--no-fix", cwd=repository.path)
         assert b"CWE-89" in done.stdout, done.stderr
-    assert revmend("fix", "--apply", folder=repository.path).returncode == 0
+    assert run_revmend("fix", "--apply", cwd=repository.path).returncode == 0
     assert not (trap.parent / "sprung").exists()
     repository.git("ls-files", "--", "app.py")
     assert (trap.parent / "sprung").exists()
@@ -225,14 +224,14 @@ ESCAPES = "\x1b]0;title\x07\x1b[2J\x9b31m\u202e\x08"
     ],
     ids=lambda arguments: ascii(" ".join(arguments)),
 )
-def test_no_terminal_escape_is_printed(repository, revmend, model, arguments):
+def test_no_terminal_escape_is_printed(repository, model, arguments):
     path = f"a{ESCAPES}.py"
     repository.commit({".revmend.toml": f"{json.dumps(ESCAPES)} = 1\n"})
     repository.write({path: f"{FLAW[:-1]}  # {ESCAPES}\n"})
     if arguments == ["index"]:
         repository.write({path: "#" * (2**21 + 1)})
     model.script = [review(finding(path, 1, title=ESCAPES, explanation=ESCAPES), summary=ESCAPES)]
-    done = revmend(*arguments, folder=repository.path, **model.environment())
+    done = run_revmend(*arguments, cwd=repository.path, environment=model.environment())
     printed = (done.stdout + done.stderr).decode()
     assert "title" in printed
     assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]", printed)

@@ -44,5 +44,6 @@ class Repository:
     def commit(self, files=None, message="Change"):
         self.write(files or {})
         self.git("add", "--all")
-        self.git("commit", "--quiet", "--allow-empty", "--message", message)
+        quietly = ("-c", "maintenance.auto=false", "commit", "--quiet")
+        self.git(*quietly, "--allow-empty", "--message", message)
         return self.git("rev-parse", "HEAD").strip()

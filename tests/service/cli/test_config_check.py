@@ -1,12 +1,10 @@
 """`revmend config`, run as a user runs it."""
 
 import json
-import os
-import subprocess
-import sys
 import tomllib
 
 from tests.support import shop
+from tests.support.command import run_revmend
 
 POLICY = """
 [[repository]]
@@ -17,16 +15,16 @@ test = {command = "make test", read_only = ["/opt"], environment = {"A.B" = "1"}
 """
 
 
-def revmend(*arguments, cwd, **environment):
-    command = [sys.executable, "-P", "-m", "service", *arguments]
-    environment = os.environ | environment
-    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+def revmend(*arguments, cwd, fresh=False, **environment):
+    return run_revmend(*arguments, cwd=cwd, text=True, environment=environment, fresh=fresh)
 
 
 def test_a_good_file_is_found_from_a_subfolder_and_its_settings_are_printed(repository):
     text = 'fail_on = "high"\n[[instructions]]\ntext = "Say \\"é\\"."'
     repository.commit({".revmend.toml": text, "app/a.py": ""})
-    done = revmend("config", "check", cwd=repository.path / "app", PYTHONIOENCODING="ascii")
+    done = revmend(
+        "config", "check", cwd=repository.path / "app", fresh=True, PYTHONIOENCODING="ascii"
+    )
     printed = tomllib.loads(done.stdout)
     assert (done.returncode, printed["fail_on"], printed["profile"]) == (0, "high", "balanced")
     assert printed["instructions"] == [{"text": 'Say "é".', "paths": ["*"]}]

@@ -3,8 +3,6 @@
 import codecs
 import json
 import os
-import subprocess
-import sys
 
 import pytest
 
@@ -12,6 +10,7 @@ from analyzers.render.json import report_from_json
 from storage.database import Database
 from storage.results import save_report
 from storage.schema import upgrade
+from tests.support.command import run_revmend
 from tests.support.model_server import ModelServer
 from tests.support.programs import require_program
 from tests.support.reviewing import FLAW
@@ -21,11 +20,8 @@ BOUND = b"a = ?"
 COLUMN = FLAW.replace("WHERE a = ", "ORDER BY ")
 
 
-def revmend(*arguments, cwd, input=None, **environment):
-    command = [sys.executable, "-P", "-m", "service", *arguments]
-    return subprocess.run(
-        command, cwd=cwd, input=input, capture_output=True, env=os.environ | environment
-    )
+def revmend(*arguments, cwd, input=None, fresh=False, **environment):
+    return run_revmend(*arguments, cwd=cwd, input=input, environment=environment, fresh=fresh)
 
 
 @pytest.fixture
@@ -59,7 +55,7 @@ def test_the_patch_and_apply_give_the_same_bytes_and_keep_all_others(repository)
     ]
     repository.git("checkout", ".")
 
-    applied = revmend("fix", "app", "--apply", cwd=repository.path)
+    applied = revmend("fix", "app", "--apply", cwd=repository.path, fresh=True)
     assert (applied.returncode, applied.stdout, repository.git("diff")) == (0, b"", patched)
 
 
@@ -110,7 +106,7 @@ def test_what_is_no_report_is_refused_with_the_remedy(tmp_path, text):
 def test_the_model_is_asked_where_one_is_set(tmp_path):
     (tmp_path / "a.py").write_text(COLUMN)
     with ModelServer("No idea.") as server:
-        done = revmend("fix", cwd=tmp_path, **server.environment())
+        done = revmend("fix", cwd=tmp_path, fresh=True, **server.environment())
     assert (done.stdout, b"not fixed: a.py:5" in done.stderr) == (b"", True)
     assert "ORDER BY" in server.calls[0].prompt
 

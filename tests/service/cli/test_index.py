@@ -1,10 +1,10 @@
 """`revmend index` and `revmend context`, run as a user runs them."""
 
 import json
-import subprocess
-import sys
 
 import pytest
+
+from tests.support.command import run_revmend
 
 BASE = {
     "shop/prices.py": 'def total(items):\n    """The sum."""\n    return sum(items)\n',
@@ -23,9 +23,8 @@ ODD_FILES = {
 }
 
 
-def revmend(repository, *arguments):
-    command = [sys.executable, "-P", "-m", "service", *arguments]
-    return subprocess.run(command, cwd=repository.path, capture_output=True, text=True)
+def revmend(repository, *arguments, fresh=False):
+    return run_revmend(*arguments, cwd=repository.path, text=True, fresh=fresh)
 
 
 def answer(repository, *arguments):
@@ -49,7 +48,7 @@ def test_index_parses_only_what_a_revision_or_the_working_tree_adds(repository):
 
 def test_index_names_a_file_that_it_cannot_parse_and_goes_on(repository):
     repository.commit(ODD_FILES)
-    done = revmend(repository, "index")
+    done = revmend(repository, "index", fresh=True)
     assert done.returncode == 0
     assert "not indexed: huge.py: it is larger than the 2 MiB" in done.stdout
     assert "Parsed 4 files" in done.stdout
@@ -74,7 +73,8 @@ def test_context_shows_a_callee_with_its_reason_and_exact_lines(repository):
         "reason": "defines total, called on line 5",
         "text": BASE["shop/prices.py"].rstrip(),
     } in unit["snippets"]
-    assert "--> shop/prices.py:1: defines total" in revmend(repository, "context", *change).stdout
+    shown = revmend(repository, "context", *change, fresh=True).stdout
+    assert "--> shop/prices.py:1: defines total" in shown
 
 
 @pytest.mark.parametrize("option", [("--strategy", "none"), ("--budget", "1")])

@@ -9,20 +9,14 @@ import sys
 import pytest
 
 from tests.support import shop
+from tests.support.command import COMMAND, run_revmend
 from tests.support.programs import free_port
 
-COMMAND = [sys.executable, "-P", "-m", "service"]
 
-
-def revmend(*arguments, cwd, input=None, **settings):
-    environment = {**os.environ, **{f"REVMEND_{name}": value for name, value in settings.items()}}
-    return subprocess.run(
-        [*COMMAND, *map(str, arguments)],
-        cwd=cwd,
-        env=environment,
-        input=input,
-        capture_output=True,
-        text=True,
+def revmend(*arguments, cwd, input=None, fresh=False, **settings):
+    environment = {f"REVMEND_{name}": value for name, value in settings.items()}
+    return run_revmend(
+        *arguments, cwd=cwd, input=input, text=True, environment=environment, fresh=fresh
     )
 
 
@@ -164,7 +158,7 @@ def test_modules_in_the_reviewed_tree_are_never_imported(flawed):
     trap = "open('imported', 'w')\n"
     names = ("service/__init__.py", "retrieval/__init__.py", "msgspec.py", "tree_sitter.py")
     flawed.write(dict.fromkeys(names, trap))
-    assert places(report_of(cwd=flawed.path)) == [shop.SINK]
+    assert places(report_of(cwd=flawed.path, fresh=True)) == [shop.SINK]
     assert not (flawed.path / "imported").exists()
 
 
@@ -204,7 +198,7 @@ def test_progress_goes_to_a_terminal_and_not_into_the_report(flawed):
 
 
 def test_the_demo_shows_the_finding_across_files_with_its_fix(tmp_path):
-    done = revmend("demo", cwd=tmp_path, DATA_DIR=str(tmp_path / "data"))
+    done = revmend("demo", cwd=tmp_path, fresh=True, DATA_DIR=str(tmp_path / "data"))
     assert done.returncode == 0, done.stderr
     for text in ("CWE-89", "shop/views.py:15", "shop/orders.py:15", "execute(query, (name,))"):
         assert text in done.stdout

@@ -2,22 +2,20 @@
 
 import json
 import subprocess
-import sys
+from functools import partial
 from pathlib import Path
 
 from service.cli.scan import scan_path
 from service.settings import load_settings
+from tests.support.command import run_revmend
 from tests.support.reviewing import FLAW
 from tests.support.sarif import log, result
 
-
-def revmend(*arguments, cwd):
-    command = [sys.executable, "-P", "-m", "service", *arguments]
-    return subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+revmend = partial(run_revmend, text=True)
 
 
-def scan(*arguments, cwd):
-    done = revmend("scan", *arguments, "--no-fix", "--fail-on=high", "--format=json", cwd=cwd)
+def scan(*arguments, **options):
+    done = revmend("scan", *arguments, "--no-fix", "--fail-on=high", "--format=json", **options)
     return done.returncode, [finding["path"] for finding in json.loads(done.stdout)["findings"]]
 
 
@@ -25,7 +23,7 @@ def test_a_baseline_keeps_known_findings_out_though_their_lines_move(tmp_path):
     tree = tmp_path / "tree"
     tree.mkdir()
     (tree / "old.py").write_text(FLAW)
-    assert scan("tree", "--write-baseline=known.json", cwd=tmp_path) == (1, ["old.py"])
+    assert scan("tree", "--write-baseline=known.json", cwd=tmp_path, fresh=True) == (1, ["old.py"])
     (tree / "old.py").write_text("\n\n" + FLAW)
     (tree / "new.py").write_text(FLAW)
     both = ("--baseline=known.json", "--write-baseline=known.json")
@@ -76,7 +74,7 @@ def test_a_missing_baseline_is_an_error_with_its_remedy(tmp_path):
 
 
 def test_the_docs_end_with_the_entries_that_explain_shows(tmp_path):
-    entries = revmend("explain", "--format=markdown", cwd=tmp_path).stdout
+    entries = revmend("explain", "--format=markdown", cwd=tmp_path, fresh=True).stdout
     docs = (Path(__file__).parents[3] / "docs" / "checks.md").read_text("utf-8")
     assert docs.partition("\n## Rules\n\n")[2] == entries, (
         "Paste in `revmend explain --format markdown`."

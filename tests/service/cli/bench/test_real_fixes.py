@@ -1,11 +1,9 @@
 import json
-import os
-import subprocess
-import sys
 
 import pytest
 
 from tests.support import shop
+from tests.support.command import run_revmend
 from tests.support.model_server import ModelServer, review
 
 FIXED = shop.HEAD["shop/db.py"].replace("'{name}'", "?").replace("(query)", "(query, [name])")
@@ -21,12 +19,8 @@ def run(repository, tmp_path):
         fix |= {"parent_commit": flawed, "fix_commit": fixed, "files": ["shop/db.py"]}
         (tmp_path / "fixes.json").write_text(json.dumps([fix | change for change in changes]))
         flags = ["--dataset", "fixes.json", "--repo-url", "{name}", "--format", "json"]
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", "service", "bench", "real-fixes", *flags],
-            cwd=tmp_path,
-            env={**os.environ, **(environment or {})},
-            capture_output=True,
-            text=True,
+        done = run_revmend(
+            "bench", "real-fixes", *flags, cwd=tmp_path, text=True, environment=environment
         )
         return done.returncode, json.loads(done.stdout) if done.stdout else done.stderr
 
