@@ -33,6 +33,7 @@ AuditAction = Literal[
     "token_created",
     "token_revoked",
     "app_registered",
+    "app_changed",
     "purged",
 ]
 

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Response
 from service.api.backend import TheBackend
 from service.api.errors import documented
 from service.api.replies import Reply
-from service.api.token import NO_TOKEN, require_unlimited
+from service.api.token import TOKEN_REFUSALS, require_unlimited
 from storage import bench_runs
 from storage.bench_tables import BenchCaseRow, BenchRunRow, BenchScoreRow
 
@@ -18,7 +18,7 @@ router = APIRouter(
     dependencies=[Depends(require_unlimited)],
     responses=documented(
         {
-            401: NO_TOKEN,
+            **TOKEN_REFUSALS,
             403: "The token is limited to some repositories.",
             422: "A parameter is not valid.",
             503: "The database is unavailable. Try again.",

@@ -14,7 +14,7 @@ from service.api.errors import documented
 from service.api.feedback_replies import AuditPage, FeedbackRates, LearningPage, VerdictPage
 from service.api.forms import read_verdict_form
 from service.api.judging import forget_learning, record_opinion
-from service.api.token import NO_TOKEN, TheCaller, require_submitter, require_token
+from service.api.token import TOKEN_REFUSALS, TheCaller, require_submitter, require_token
 from storage.feedback_tables import AuditRow, LearningRow, VerdictRow
 from storage.paging import Row, list_rows
 from storage.verdicts import tallies
@@ -27,7 +27,7 @@ router = APIRouter(
     dependencies=[Depends(require_token)],
     responses=documented(
         {
-            401: NO_TOKEN,
+            **TOKEN_REFUSALS,
             422: "A parameter or field is not valid.",
             503: "The database is unavailable. Try again.",
         }

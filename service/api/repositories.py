@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException, Path, Response
 from service.api.backend import TheBackend
 from service.api.errors import documented
 from service.api.replies import Purged
-from service.api.token import NO_TOKEN, TheCaller
+from service.api.token import TOKEN_REFUSALS, TheCaller
 from workers.jobs.request import repository_name
 from workers.retention.purging import UnknownRepository, purge_repository, require_known
 
@@ -24,7 +24,7 @@ Repository = Annotated[str, Path(description="`owner/name`, or a URL or folder, 
         202: {"model": Purged, "description": "All work on it has stopped. Workers do the rest."},
         **documented(
             {
-                401: NO_TOKEN,
+                **TOKEN_REFUSALS,
                 403: "The token is no admin's, or is limited to other repositories.",
                 404: "Nothing was ever stored of it.",
                 422: "The name is not valid.",

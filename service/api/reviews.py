@@ -14,7 +14,7 @@ from service.api.bodies import MAX_BODY_MEBIBYTES, read_body
 from service.api.errors import documented
 from service.api.replies import Accepted, ExpiredFinding, Expiry, Review, ReviewPage, ReviewSummary
 from service.api.submission import retry, submit
-from service.api.token import NO_TOKEN, TheCaller, require_submitter, require_token
+from service.api.token import TOKEN_REFUSALS, TheCaller, require_submitter, require_token
 from storage import reviews
 from storage.dashboard.details import bench_run_of
 from storage.database import DatabaseUnavailable
@@ -30,7 +30,7 @@ router = APIRouter(
     dependencies=[Depends(require_token)],
     responses=documented(
         {
-            401: NO_TOKEN,
+            **TOKEN_REFUSALS,
             422: "The request cannot be carried out as it is.",
             503: "The database is unavailable, or its disk is full. Try again.",
         }

@@ -16,7 +16,10 @@ from service.access.viewer import OPERATOR, Viewer, holder_of
 from service.api.backend import TheBackend
 
 _BEARER = HTTPBearer(auto_error=False, scheme_name="token")
-NO_TOKEN = "The token is missing, wrong, expired or revoked."
+TOKEN_REFUSALS = {
+    401: "The token is missing, wrong, expired or revoked.",
+    429: "Too many wrong tokens came from this address. `Retry-After` is set.",
+}
 
 
 def token_file(data_dir: Path) -> Path:

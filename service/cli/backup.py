@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from service.cli.starting import read_settings
+from service.cli.starting import log_warnings, read_settings
 
 
 def backup(
@@ -15,7 +15,9 @@ def backup(
     """Write the database to a file. The service may keep running."""
     from service.backups import back_up
 
-    back_up(read_settings(), file)
+    settings = read_settings()
+    log_warnings(settings)
+    back_up(settings, file)
 
 
 def restore(

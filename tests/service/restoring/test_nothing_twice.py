@@ -4,8 +4,6 @@ import io
 import subprocess
 from contextlib import contextmanager
 
-import pytest
-
 from storage.backup.restoring import restore_backup
 from storage.backup.saving import save_backup
 from storage.database import Database
@@ -33,34 +31,21 @@ TOTAL = "def total(items):\n    return sum(items[:-1])\n"
 REWORDED = {"title": "One item is never added", "explanation": "The slice stops one short."}
 
 
-class OwnBackup:
-    def __init__(self, folder):
-        self.first, self.second = (f"sqlite:///{folder}/{name}.db" for name in ("first", "second"))
-
-    def take(self):
-        self._file = io.BytesIO()
-        with Database(self.first) as database:
-            save_backup(database, self._file)
-
-    def restore(self):
-        with Database(self.second) as database:
-            restore_backup(database, io.BytesIO(self._file.getvalue()))
+def run_client(program, *arguments):
+    command = [require_program(program, *FOLDERS), *arguments]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
-class PostgresDump:
-    def __init__(self, folder):
-        self.first, self.second = new_postgres_database(), new_postgres_database()
-        self._file = folder / "dump.sql"
-
-    def take(self):
-        self._run("pg_dump", self.first)
-
-    def restore(self):
-        self._run("psql", "--set=ON_ERROR_STOP=1", self.second)
-
-    def _run(self, program, *arguments):
-        command = [require_program(program, *FOLDERS), f"--file={self._file}", *arguments]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+def restored_both_ways(url, folder):
+    """The URLs of two databases that stay as this one is now."""
+    own, dumped = f"sqlite:///{folder}/restored.db", new_postgres_database()
+    file = io.BytesIO()
+    with Database(url) as database, Database(own) as restored:
+        save_backup(database, file)
+        restore_backup(restored, io.BytesIO(file.getvalue()))
+    run_client("pg_dump", f"--file={folder}/dump.sql", url)
+    run_client("psql", f"--file={folder}/dump.sql", "--set=ON_ERROR_STOP=1", dumped)
+    return dumped, own
 
 
 @contextmanager
@@ -89,9 +74,8 @@ def posted(pull):
     return [[post["id"] for post in each] for each in posts], list(repository.pulls)
 
 
-@pytest.mark.parametrize("way", [OwnBackup, PostgresDump])
-def test_nothing_is_posted_twice_and_what_was_said_since_holds_again(way, github, tmp_path):  # noqa: F811
-    backup, sent, wording = way(tmp_path), {}, {}
+def test_nothing_is_posted_twice_and_what_was_said_since_holds_again(github, tmp_path):  # noqa: F811
+    url, sent, wording = new_postgres_database(), {}, {}
     github.accounts.permissions["contents"] = "write"
     repository = github.repository(files={".revmend.toml": 'fail_on = "high"\n'})
     grant(repository, "maintainer")
@@ -111,13 +95,13 @@ def test_nothing_is_posted_twice_and_what_was_said_since_holds_again(way, github
         return comment
 
     with ModelServer(lambda call: review(finding("cart.py", 2, **wording))) as model:
-        with running(backup.first, tmp_path, github, model) as life:
+        with running(url, tmp_path, github, model) as life:
             deliver(pull.delivery("opened"))
             lease = claim(life.jobs.database)
             for command in ("/revmend fix", "/revmend explain"):
                 deliver(say(pull, command))
             catch_up(life.jobs.database, life.jobs.resources, "runner")
-            backup.take()
+            backups = restored_both_ways(url, tmp_path)
 
             life.jobs.attempt(lease)
             life.settle()
@@ -134,19 +118,23 @@ def test_nothing_is_posted_twice_and_what_was_said_since_holds_again(way, github
         assert (len(standing), len(replies(pull)), pull.conclusion) == (3, 8, "success")
         conclusions = [run["conclusion"] for run in repository.check_runs]
 
-        backup.restore()
         wording.update(REWORDED)
-        with running(backup.second, tmp_path / "elsewhere", github, model) as life:
-            catch_up(life.jobs.database, life.jobs.resources, "runner", early=True)
-            assert github.webhook.redelivered == list(sent)[3:]
-            for guid in (*github.webhook.redelivered, *sent):
-                life.receive(sent[guid])
-            finish_everything(life)
-            assert (posted(pull), threads(pull)) == (before, standing)
-            assert [run["conclusion"] for run in repository.check_runs] == conclusions
+        for number, url in enumerate(backups):
+            github.webhook.redelivered.clear()
+            # As if the database had been lost in the middle of that review.
+            pull.checks[-1].update(status="in_progress", conclusion=None)
+            with running(url, tmp_path / str(number), github, model) as life:
+                catch_up(life.jobs.database, life.jobs.resources, "runner", early=True)
+                assert github.webhook.redelivered == list(sent)[3:]
+                for guid in (*github.webhook.redelivered, *sent):
+                    life.receive(sent[guid])
+                finish_everything(life)
+                assert (posted(pull), threads(pull)) == (before, standing)
+                assert [run["conclusion"] for run in repository.check_runs] == conclusions
+                assert sql(life.jobs.database, "SELECT paused FROM pulls") == [(True,)]
 
-            assert sql(life.jobs.database, "SELECT paused FROM pulls") == [(True,)]
+        with running(backups[-1], tmp_path / "1", github, model) as life:
             pull.push({"README.md": "A shop.\n"})
             happen(say(pull, "/revmend resume"))
-            assert (threads(pull), len(replies(pull))) == (standing, 9)
-            assert (len(pull.checks), pull.conclusion) == (1, "success")
+        assert (threads(pull), len(replies(pull))) == (standing, 9)
+        assert (len(pull.checks), pull.conclusion) == (1, "success")

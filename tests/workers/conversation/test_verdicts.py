@@ -1,7 +1,10 @@
 """What replies, reactions, threads, pushes and merges are taken to say."""
 
 from storage.learnings import memory_of
-from tests.support.github.conversation import grant, react, resolve
+from tests.support.github.accounts import BOT_LOGIN
+from tests.support.github.conversation import grant, react, replies, resolve, say
+from tests.support.rows import sql
+from workers.publishing.markers import marked
 
 GATED = {".revmend.toml": 'fail_on = "high"\n'}
 VERDICT = ("kind", "source", "actor")
@@ -130,3 +133,12 @@ def test_closing_without_a_merge_ignores_nothing(talk):
     pull.close()
     talk.deliver(pull.delivery("closed"))
     assert talk.listed("/verdicts") == []
+
+
+def test_a_dismissal_that_is_replayed_after_a_restore_hits_no_other_finding(talk):
+    pull = talk.open()
+    delivery = say(pull, "/revmend dismiss it is ours")
+    answer = "Dismissed: Another flaw (`gone.py:3`). I will not raise it here again."
+    pull.comment(marked("reply", answer, str(pull.comments[-1]["id"])), BOT_LOGIN)
+    talk.deliver(delivery)
+    assert (replies(pull), sql(talk.jobs.database, "SELECT kind FROM verdicts")) == ([answer], [])
