@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from analyzers.render.counts import counted
 from analyzers.render.escaping import code, inline, shorten
 from analyzers.render.markdown_finding import finding_in_full, finding_line, with_shared_fixes
-from analyzers.render.markdown_layout import Medium, counted, fitting, folded, join, size
+from analyzers.render.markdown_layout import Medium, fitting, folded, join, size
 from analyzers.report import SEVERITIES, Finding, Report
 
 # With these two, the summary fits one screen before anything is unfolded.

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from analyzers.render.counts import counted
 from analyzers.render.escaping import code, fenced, inline, prose, survives_fence
-from analyzers.render.markdown_layout import Medium, counted, fitting, folded, join, size
+from analyzers.render.markdown_layout import Medium, fitting, folded, join, size
 from analyzers.report import MODEL_SOURCE, Check, Edit, Finding, Fix, Report
 
 _TITLE_LIMIT = 200

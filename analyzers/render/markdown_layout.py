@@ -76,7 +76,3 @@ def fitting(
             break
         kept.append(block)
     return join(separator.join(kept), omission(len(blocks) - len(kept)))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

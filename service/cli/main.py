@@ -14,7 +14,7 @@ from analyzers.request import Choices, Profile
 from analyzers.version import VERSION
 from retrieval.context.settings import DEFAULT_BUDGET, Strategy
 from retrieval.errors import BadInput, Unavailable
-from service.cli import backup, config, purge, rotate, token
+from service.cli import backup, config, doctor, purge, rotate, token
 from service.cli.bench import commands as bench
 from service.cli.completion import completion
 from service.cli.starting import read_settings
@@ -57,10 +57,6 @@ app.add_typer(bench.app, name="bench")
 app.add_typer(config.app, name="config")
 app.add_typer(rotate.app, name="rotate")
 app.add_typer(token.app, name="token")
-app.command()(backup.backup)
-app.command()(completion)
-app.command()(backup.restore)
-app.command()(purge.purge)
 
 
 def _print_version(wanted: bool) -> None:
@@ -328,6 +324,11 @@ def demo(
     report = run_demo(read_settings(), host, port)
     print_report(report, "text")
     raise typer.Exit(exit_code(report, fail_on=None))
+
+
+# After the commands above, so that the help begins with `review`.
+for command in (doctor.doctor, backup.backup, backup.restore, purge.purge, completion):
+    app.command()(command)
 
 
 def main() -> None:

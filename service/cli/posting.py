@@ -15,9 +15,9 @@ from service.cli.inputs import read_imported
 from service.cli.output import EXIT_FINDING, exit_code, print_report
 from service.cli.review import opened
 from service.cli.selection import Selection
+from service.cli.starting import log_warnings
 from service.cli.telling import EXIT_BAD_INPUT, complain, tell
 from service.cli.workflow import leave_results
-from service.cli.starting import log_warnings
 from service.logs import configure_logs
 from service.settings import Settings
 from service.wiring import secrets_of
@@ -55,7 +55,7 @@ def review_and_post(
         request = replace(request, imported=imported)
         report, failure = _try_to_post(review(request, ports), request, pull, gate)
     print_report(report, format)
-    problem = failure and _explained(failure)
+    problem = _explained(failure) if failure else None
     leave_results(report, pull.repository_url, problem)
     code = exit_code(report, fail_on)
     if problem is None:

@@ -34,7 +34,8 @@ def read_shown(page: Page) -> Shown:
     whole = (unpack(record_in(summary.body)) if summary else None) or Record()
     summarized = {each.finding.fingerprint for each in whole.past.findings}
     comments, objections, commented = dict(whole.comments), dict(whole.dismissals), []
-    for comment in page.findings_to_adopt():
+    # Where a workflow has commented too, our own comment is the finding's.
+    for comment in sorted(page.findings_to_adopt(), key=lambda each: each.is_ours):
         comments[comment.fingerprint] = comment.id
         record = unpack(record_in(comment.body))
         if record is None or comment.fingerprint in summarized:

@@ -1,10 +1,11 @@
 """What a check run says. GitHub lets `success`, `neutral` and `skipped` pass, and nothing else."""
 
 from analyzers.gate import Gate
+from analyzers.render.counts import counted
 from analyzers.render.escaping import inline
 from analyzers.render.markdown import headline
 from analyzers.render.markdown_finding import finding_line
-from analyzers.render.markdown_layout import counted, fitting, join
+from analyzers.render.markdown_layout import fitting, join
 from analyzers.report import Report
 from workers.github.checks import CheckState
 from workers.github.client import PullRequest

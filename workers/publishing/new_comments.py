@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import structlog
 
+from analyzers.render.counts import counted
 from analyzers.render.escaping import code
 from analyzers.render.markdown_finding import with_shared_fixes
-from analyzers.render.markdown_layout import counted
 from workers.github.errors import Refused
 from workers.github.patches import listed_hunks
 from workers.publishing.inline_comments import InlineComment, inline_comments, unposted

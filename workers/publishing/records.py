@@ -5,6 +5,7 @@ Records outlive releases: a field may be added with a default, but not renamed o
 """
 
 import base64
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,11 +18,13 @@ from analyzers.render.escaping import shorten
 from analyzers.report import Evidence, Finding
 from analyzers.sketches import Sketch, condensed, excerpt
 from retrieval.change.change import Side
+from workers.github.address import COMMIT_PATTERN
 
 _LONGEST_EXPLANATION = 2000
 # Whoever has write permission can edit a comment, so a record is unpacked with care.
 _MOST_BYTES = 4_000_000
 _MOST_LINES = 1_000_000
+_LONGEST_FINGERPRINT = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,10 +73,18 @@ def unpack(packed: str) -> Record | None:
         record = msgspec.json.decode(text, type=Record)
     except (ValueError, RecursionError, zlib.error):
         return None
-    places = (place for each in record.past.findings for _, place in _places(each.finding))
-    has_lines = all(0 <= each.start_line <= each.end_line <= _MOST_LINES for each in places)
     has_ids = all(0 < number < 2**63 for number in record.comments.values())
-    return record if has_lines and has_ids else None
+    has_findings = all(_is_sound(each.finding) for each in record.past.findings)
+    return record if has_ids and has_findings else None
+
+
+def _is_sound(finding: Finding) -> bool:
+    """Its lines are counted through, its fingerprint is a key, and its commit goes into links."""
+    return (
+        all(0 <= at.start_line <= at.end_line <= _MOST_LINES for _, at in _places(finding))
+        and len(finding.fingerprint) <= _LONGEST_FINGERPRINT
+        and (finding.commit is None or re.match(COMMIT_PATTERN, finding.commit) is not None)
+    )
 
 
 def _ever_shorter(record: Record) -> Iterator[Record]:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from analyzers.continuity import Past, Tracked
 from analyzers.gate import Gate
+from analyzers.render.counts import counted
 from analyzers.render.escaping import code, shorten
 from analyzers.render.markdown import Course, Settled
-from analyzers.render.markdown_layout import Medium, counted
+from analyzers.render.markdown_layout import Medium
 from analyzers.report import Finding, Report, Suppression
 from storage.pulls import PullFinding
 from storage.verdicts import Dismissal

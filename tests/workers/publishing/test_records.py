@@ -76,11 +76,13 @@ def test_a_large_record_gives_up_detail_before_findings(
 def test_a_record_that_somebody_has_edited_to_nonsense_is_ignored():
     whole = record()
     endless = replace(whole.past.findings[0], finding=finding(2, end_line=10**12))
+    linking = replace(endless, finding=finding(2, commit=")[a](//example.org"))
     damaged = [
         "",
         "not base64 é",
         pack(whole, 4000)[:60],
         pack(replace(whole, past=replace(whole.past, findings=(endless,))), 4000),
+        pack(replace(whole, past=replace(whole.past, findings=(linking,))), 4000),
         pack(replace(whole, comments={"a": 2**63}), 4000),
         base64.b64encode(zlib.compress(b'{"past": 1}')).decode(),
         base64.b64encode(zlib.compress(b" " * 5_000_000 + b"{}")).decode(),
