@@ -53,20 +53,24 @@ def repository(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def review_tree(tmp_path_factory):
+def store():
+    from tests.support.indexing import shared_store
+
+    return shared_store()
+
+
+@pytest.fixture(scope="session")
+def review_tree(store):
     """Runs the pipeline in this process, on a repository's working tree."""
     from analyzers.pipeline import review
     from analyzers.ports import Ports
     from analyzers.preparation import prepare
     from retrieval.change.from_git import change_from_git
-    from retrieval.index.store import IndexStore
     from retrieval.snapshots.git import GitRepository
 
-    with IndexStore(tmp_path_factory.mktemp("index")) as store:
+    def run(repository, options=None, **ports):
+        with GitRepository.open(repository.path) as git:
+            change = change_from_git(git, base=None, head=None)
+            return review(prepare(change, options), Ports(store=store, **ports))
 
-        def run(repository, options=None, **ports):
-            with GitRepository.open(repository.path) as git:
-                change = change_from_git(git, base=None, head=None)
-                return review(prepare(change, options), Ports(store=store, **ports))
-
-        yield run
+    return run

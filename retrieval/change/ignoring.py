@@ -1,9 +1,13 @@
 """Matches paths against gitignore patterns, and says which pattern decided."""
 
 import re
+import warnings
 from collections.abc import Iterable, Sequence
 
 _MOST_STARS = 4
+
+# pathspec passes `[[` on to `re`, whose warning about future Pythons is of no use to a user.
+warnings.filterwarnings("ignore", category=FutureWarning, module=r"pathspec\.")
 
 
 def ignored_paths(

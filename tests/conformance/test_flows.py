@@ -7,7 +7,6 @@ import pytest
 from analyzers.security.analysis import find_flows
 from analyzers.security.specs.loading import parse_spec
 from retrieval.index.index import Index
-from retrieval.index.store import IndexStore
 from retrieval.snapshots.overlay import Overlay
 from tests.conformance.cases import FLOWS
 from tests.conformance.languages import LANGUAGES
@@ -25,12 +24,6 @@ rule = "sql-injection"
 [[sanitizer]]
 names = ["clean"]
 """
-
-
-@pytest.fixture(scope="module")
-def store(tmp_path_factory):
-    with IndexStore(tmp_path_factory.mktemp("index")) as store:
-        yield store
 
 
 @pytest.mark.parametrize(

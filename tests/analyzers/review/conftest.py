@@ -13,14 +13,7 @@ from analyzers.review.reviewer import review_units, unit_size
 from retrieval.change.from_diff import change_from_diff
 from retrieval.context.splitting import split_file
 from retrieval.index.index import Index
-from retrieval.index.store import IndexStore
 from retrieval.snapshots.overlay import Overlay
-
-
-@pytest.fixture(scope="session")
-def review_store(tmp_path_factory):
-    with IndexStore(tmp_path_factory.mktemp("index")) as store:
-        yield store
 
 
 def change_between(before, after):
@@ -39,7 +32,7 @@ def change_between(before, after):
 
 
 @pytest.fixture
-def run_review(review_store):
+def run_review(store):
     def run(server, after, before=None, *, snippets=None, about="", ports=None, **settings):
         change = change_between(before or {}, after)
         request = ReviewRequest(change=change, config=RepositoryConfig(), description=about)
@@ -52,8 +45,8 @@ def run_review(review_store):
             return review_units(
                 request,
                 units,
-                Index(change.head, review_store),
-                Ports(store=review_store, model=model, **ports or {}),
+                Index(change.head, store),
+                Ports(store=store, model=model, **ports or {}),
             )
 
     return run

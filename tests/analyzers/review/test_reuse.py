@@ -29,7 +29,7 @@ def one_finding_a_file(call):
 
 
 @pytest.fixture
-def reviewed(review_store):
+def reviewed(store):
     kept = {}
 
     def run(server, before, edits, reserve=lambda tokens: None, **fields):
@@ -37,7 +37,7 @@ def reviewed(review_store):
             ports = {"model": model, "keep": kept.__setitem__, "recall": kept.get}
             ports["reserve"] = reserve
             fields = {"options": NO_FIX, **fields}
-            return review_edit(review_store, before, edits, ports=ports, **fields)
+            return review_edit(store, before, edits, ports=ports, **fields)
 
     return run
 

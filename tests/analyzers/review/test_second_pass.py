@@ -16,12 +16,12 @@ ZERO = finding("cart.py", 3, title="Division by zero", explanation="The rate may
 
 
 @pytest.fixture
-def reviewed(review_store):
+def reviewed(store):
     def run(server, **fields):
         with ModelClient(server.settings(), first_pause=0) as model:
             options = ReviewOptions(fix=False)
             ports = {"model": model}
-            return review_edit(review_store, FILES, EDIT, ports=ports, options=options, **fields)
+            return review_edit(store, FILES, EDIT, ports=ports, options=options, **fields)
 
     return run
 

@@ -1,14 +1,7 @@
 import pytest
 
 from retrieval.index.index import Index
-from retrieval.index.store import IndexStore
 from retrieval.snapshots.overlay import Overlay
-
-
-@pytest.fixture(scope="session")
-def store(tmp_path_factory):
-    with IndexStore(tmp_path_factory.mktemp("index")) as opened:
-        yield opened
 
 
 @pytest.fixture

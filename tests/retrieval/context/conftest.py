@@ -5,15 +5,7 @@ from retrieval.context.build import build_context
 from retrieval.context.settings import ContextSettings
 from retrieval.context.tokens import estimate_tokens
 from retrieval.index.index import Index
-from retrieval.index.store import IndexStore
 from retrieval.snapshots.git import GitRepository
-
-
-@pytest.fixture(scope="module")
-def store(tmp_path_factory):
-    """Shared, so that the parsers start once and every test runs beside other snapshots' files."""
-    with IndexStore(tmp_path_factory.mktemp("store")) as store:
-        yield store
 
 
 @pytest.fixture

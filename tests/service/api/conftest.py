@@ -3,6 +3,8 @@
 import pytest
 
 from tests.support.github.accounts import WEBHOOK_SECRET
+from tests.support.github.fixtures import github  # noqa: F401
+from tests.support.model_server import model  # noqa: F401
 from tests.support.programs import free_port
 from tests.support.service import embedded
 

@@ -3,22 +3,9 @@
 import pytest
 
 from tests.support.github.accounts import WEBHOOK_SECRET
-from tests.support.github.server import LoopbackGitHub
-from tests.support.model_server import Fail, ModelServer, finding, review
+from tests.support.model_server import Fail, finding, review
 from tests.support.service import DIFF, Gate, embedded
 from tests.support.waiting import wait_for
-
-
-@pytest.fixture
-def model():
-    with ModelServer() as server:
-        yield server
-
-
-@pytest.fixture
-def github(tmp_path):
-    with LoopbackGitHub(tmp_path / "github") as server:
-        yield server
 
 
 @pytest.fixture
