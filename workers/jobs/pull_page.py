@@ -30,6 +30,8 @@ from workers.publishing.page import Page
 from workers.publishing.publisher import publish_comments, publish_failure, publish_summary, redraw
 from workers.publishing.standing import Standing
 
+_UNREVIEWED = "unreviewed"
+
 
 def remember(database: Database, key: PullKey, pull: PullRequest) -> None:
     note_pull(database, key, "merged" if pull.merged else pull.state, pull.author, pull.head_sha)
@@ -64,7 +66,7 @@ class PullPage:
         self._key = key
         self._pull = pull
         self._guard = guard
-        self._checks = Checks(pull.session, pull.address.repository, guard)
+        self._checks = Checks(pull.session, pull.address.repository, guard, self._is_lost)
 
     @cached_property
     def _page(self) -> Page:
@@ -116,7 +118,7 @@ class PullPage:
 
     def show_unreviewed(self, state: CheckState) -> None:
         """For a head that has no review, and so no run of one."""
-        self._checks.show(self._pull.head_sha, "unreviewed", state, replacing=False)
+        self._checks.show(self._pull.head_sha, _UNREVIEWED, state, replacing=False)
 
     def show_progress(self) -> None:
         """The check runs of the reviews that wait, run, or ended without a result."""
@@ -133,6 +135,9 @@ class PullPage:
                 self._checks.show(head, review.id, self._failure())
             if review.status not in UNFINISHED:
                 note_concluded(self._database, self._key, review.id)
+
+    def _is_lost(self, run_id: str) -> bool:
+        return run_id != _UNREVIEWED and get_review(self._database, run_id) is None
 
     def _blocked_twin(self) -> int | None:
         """Else a second pull request, to a branch with no gate, would turn the first one green."""
