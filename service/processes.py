@@ -27,7 +27,8 @@ from storage.database import Database
 from workers.github.client import GitHub
 from workers.jobs.broker import Broker
 from workers.jobs.resources import open_resources
-from workers.jobs.runner import Runner, runner_name
+from workers.jobs.runner import Runner
+from workers.jobs.runner_name import runner_name
 from workers.jobs.settings import JobSettings
 
 log = structlog.get_logger()

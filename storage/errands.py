@@ -12,11 +12,10 @@ from sqlalchemy.orm import Session, aliased
 
 from storage.counters import count
 from storage.database import Database, now
-from storage.feedback_tables import ErrandRow, ErrandStatus
+from storage.feedback_tables import ErrandRow
 from storage.leases import LeaseLost, until_purged
 from storage.pull_tables import PullRow
-
-_UNFINISHED: tuple[ErrandStatus, ...] = ("queued", "running")
+from storage.tables import UNFINISHED
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,10 +166,10 @@ def _is_due(session: Session) -> ColumnElement[bool]:
     """A pull request's errands of one kind take turns, so that `resume` cannot overtake `pause`."""
     earlier = aliased(ErrandRow)
     must_wait = exists().where(
-        earlier.status.in_(_UNFINISHED),
+        earlier.status.in_(UNFINISHED),
         earlier.repository == ErrandRow.repository,
         earlier.pull_number == ErrandRow.pull_number,
         earlier.kind == ErrandRow.kind,
         earlier.id < ErrandRow.id,
     )
-    return ErrandRow.status.in_(_UNFINISHED) & (ErrandRow.due_at <= now(session)) & ~must_wait
+    return ErrandRow.status.in_(UNFINISHED) & (ErrandRow.due_at <= now(session)) & ~must_wait

@@ -1,19 +1,20 @@
 """Streams the stored findings with the verdicts on them, in short transactions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, and_, exists, func, literal, select, tuple_
+from sqlalchemy import ColumnElement, and_, exists, func, select, tuple_
 from sqlalchemy.orm import Session, undefer
 
 from analyzers.render.json import report_from_json
 from analyzers.report import Finding
 from storage.bench_tables import is_live
-from storage.columns import AnyText, UtcTime
 from storage.database import Database
-from storage.feedback_tables import VerdictKind, VerdictRow
+from storage.feedback_tables import VerdictKind
+from storage.paging import position_at
 from storage.tables import UNFINISHED, FindingRow, ReviewRow
+from storage.verdicts import verdicts_in_force
 
 _REVIEWS_A_PAGE = 20
 
@@ -81,7 +82,7 @@ def _chosen(selection: Selection) -> ColumnElement[bool]:
 
 
 def _later_than(review: ReviewRow) -> ColumnElement[bool]:
-    position = tuple_(literal(review.created_at, UtcTime), literal(review.id, AnyText))
+    position = position_at(review.created_at, review.id)
     return tuple_(ReviewRow.created_at, ReviewRow.id) > position
 
 
@@ -91,7 +92,7 @@ def _judged(
     if review.report is None:
         return
     repeated = _repeated_later(session, review, chosen)
-    verdicts = _verdicts(session, review)
+    verdicts = verdicts_in_force(session, review)
     for finding in report_from_json(review.report).findings:
         if finding.fingerprint not in repeated:
             own = [row for row in verdicts if row.fingerprint == finding.fingerprint]
@@ -115,12 +116,3 @@ def _repeated_later(session: Session, review: ReviewRow, chosen: ColumnElement[b
         .where(ReviewRow.pull_number == review.pull_number)
     )
     return set(session.scalars(later))
-
-
-def _verdicts(session: Session, review: ReviewRow) -> Sequence[VerdictRow]:
-    about = VerdictRow.review_id == review.id
-    if review.pull_number is not None:
-        about = and_(
-            VerdictRow.repository == review.repository, VerdictRow.pull_number == review.pull_number
-        )
-    return session.scalars(select(VerdictRow).where(about, VerdictRow.counted)).all()

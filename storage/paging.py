@@ -1,15 +1,22 @@
-"""Pages through verdicts, learnings and the audit log."""
+"""Pages through tables by the last row seen, which stays quick however far back that is."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import Tuple, literal, select, tuple_
 
+from storage.columns import AnyText, UtcTime
 from storage.database import Database
 from storage.feedback_tables import AuditRow, LearningRow, VerdictRow
 from storage.scope import Scope
 
 Row = TypeVar("Row", VerdictRow, LearningRow, AuditRow)
+
+
+def position_at(moment: datetime, row_id: str) -> Tuple:
+    """To compare with a table's time and id, by which its rows are ordered."""
+    return tuple_(literal(moment, UtcTime), literal(row_id, AnyText))
 
 
 def list_rows(

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import exists, func, literal, select, tuple_
+from sqlalchemy import exists, func, select, tuple_
 from sqlalchemy.orm import Session, undefer
 
 from retrieval.errors import BadInput, Unavailable
 from storage.bench_tables import is_live
-from storage.columns import AnyText, UtcTime
 from storage.database import Database, now
+from storage.paging import position_at
 from storage.scope import Scope
 from storage.tables import ReviewRow, Status
 
@@ -130,7 +130,7 @@ def list_reviews(
             last = session.get(ReviewRow, before)
             if last is None or not scope.includes(last.repository):
                 raise BadInput("`before` names no review. Follow `next` from the previous page.")
-            position = tuple_(literal(last.created_at, UtcTime), literal(last.id, AnyText))
+            position = position_at(last.created_at, last.id)
             query = query.where(tuple_(ReviewRow.created_at, ReviewRow.id) < position)
         return session.scalars(query.limit(limit)).all()
 

@@ -13,6 +13,7 @@ from storage.database import Database, now
 from storage.feedback_tables import VerdictKind, VerdictRow, VerdictSource
 from storage.findings import LoggedFinding
 from storage.scope import Scope
+from storage.tables import ReviewRow
 
 OUTCOMES: tuple[VerdictKind, ...] = ("addressed", "fix_applied", "dismissed", "ignored")
 OPINIONS: tuple[VerdictKind, ...] = ("useful", "wrong")
@@ -106,6 +107,18 @@ def dismissals_in_force(session: Session, about: LoggedFinding) -> list[VerdictR
     )
     newest_first = session.scalars(pleas.order_by(VerdictRow.id.desc())).all()
     return list(takewhile(lambda row: row.kind == "dismissed", newest_first))
+
+
+def verdicts_in_force(session: Session, review: ReviewRow) -> Sequence[VerdictRow]:
+    """In a pull request, a verdict holds for all of its reviews."""
+    about = VerdictRow.review_id == review.id
+    if review.pull_number is not None:
+        about = and_(
+            VerdictRow.repository == review.repository, VerdictRow.pull_number == review.pull_number
+        )
+    return session.scalars(
+        select(VerdictRow).where(about, VerdictRow.counted).order_by(VerdictRow.id)
+    ).all()
 
 
 def tallies(

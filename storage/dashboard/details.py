@@ -3,27 +3,22 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import and_, select
+from sqlalchemy import select
 from sqlalchemy.orm import defer
 
 from storage.bench_tables import BenchCaseRow
 from storage.database import Database
 from storage.feedback_tables import VerdictRow
 from storage.tables import ModelCallRow, ReviewRow
+from storage.verdicts import verdicts_in_force
 
 
 def standing_verdicts(database: Database, review: ReviewRow) -> dict[str, list[VerdictRow]]:
-    """By fingerprint. In a pull request, a verdict holds for all of its reviews."""
-    about = VerdictRow.review_id == review.id
-    if review.pull_number is not None:
-        about = and_(
-            VerdictRow.repository == review.repository, VerdictRow.pull_number == review.pull_number
-        )
+    """By fingerprint."""
     verdicts = defaultdict(list)
     with database.reading() as session:
-        for row in session.scalars(select(VerdictRow).where(about).order_by(VerdictRow.id)):
-            if row.counted:
-                verdicts[row.fingerprint].append(row)
+        for row in verdicts_in_force(session, review):
+            verdicts[row.fingerprint].append(row)
     return dict(verdicts)
 
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ColumnElement, exists, func, literal, select, tuple_
+from sqlalchemy import ColumnElement, exists, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from analyzers.report import SEVERITIES, Severity
 from retrieval.errors import BadInput
 from storage.bench_tables import is_live
-from storage.columns import AnyText, UtcTime
 from storage.database import Database
 from storage.outages import is_paused
+from storage.paging import position_at
 from storage.scope import Scope
 from storage.tables import FindingRow, ReviewRow, Status
 
@@ -94,7 +94,7 @@ def _position(session: Session, scope: Scope, review_id: str) -> ColumnElement[t
     review = session.get(ReviewRow, review_id)
     if review is None or not scope.includes(review.repository):
         raise BadInput("This page of the list is gone. Start again from the newest reviews.")
-    return tuple_(literal(review.created_at, UtcTime), literal(review.id, AnyText))
+    return position_at(review.created_at, review.id)
 
 
 def _unread(session: Session, review_ids: Sequence[str]) -> set[str]:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import func, literal, select, tuple_
+from sqlalchemy import func, select, tuple_
 
 from retrieval.errors import BadInput
 from storage.bench_tables import is_live
-from storage.columns import AnyText, UtcTime
 from storage.database import Database, now
 from storage.feedback_tables import ErrandRow
 from storage.outages import is_paused
+from storage.paging import position_at
 from storage.tables import UNFINISHED, DeliveryRow, Outcome, ReviewRow
 
 
@@ -84,7 +84,7 @@ def list_deliveries(
             last = session.get(DeliveryRow, before)
             if last is None:
                 raise BadInput("This page of the list is gone. Start again from the newest.")
-            position = tuple_(literal(last.received_at, UtcTime), literal(last.id, AnyText))
+            position = position_at(last.received_at, last.id)
             query = query.where(tuple_(DeliveryRow.received_at, DeliveryRow.id) < position)
         rows = session.execute(query.limit(limit)).all()
         asked_for = ErrandRow.delivery_id.in_([delivery.id for delivery, _ in rows])

@@ -109,8 +109,6 @@ def _expire_content(session: Session, review: ReviewRow) -> None:
         session.execute(delete(table).where(table.review_id == review.id))
     drop_sealed_source(review)
     review.request = {**review.request, "description": ""}
-    if review.repository is None:
-        review.request = {**review.request, "source": {"type": "diff"}}
     review.report, review.expired_at = None, now(session)
     if review.pull_number is not None and _is_the_last_of_its_pull(session, review):
         _expire_pull(session, review)

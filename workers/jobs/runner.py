@@ -1,12 +1,8 @@
 """Runs due jobs and errands in slots of their own, sweeps for lost ones, and drains."""
 
-import fcntl
-import socket
 import threading
 import time
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
@@ -194,20 +190,3 @@ class Runner:
             pause = self._timing.lease
             with outliving_errors():
                 apply_retention(self._database, self._resources.settings, self._stopping)
-
-
-@contextmanager
-def runner_name(data_dir: Path) -> Iterator[str]:
-    """The name of the last runner in this folder if that has ended, else a new one.
-
-    The system frees the lock however its holder ends, so what still runs under that name is lost.
-    """
-    name = f"{socket.gethostname()}-{uuid.uuid4().hex[:12]}"
-    with (data_dir / "runner").open("a+") as file:
-        with suppress(OSError):
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if file.tell() == 0:
-                print(name, file=file, flush=True)
-            file.seek(0)
-            name = file.read().strip()
-        yield name

@@ -6,7 +6,7 @@ from tests.support.rows import claim, sql
 from tests.support.service import DIFF, Gate
 from tests.support.waiting import wait_for
 from workers.jobs.request import DiffSource
-from workers.jobs.runner import runner_name
+from workers.jobs.runner_name import runner_name
 
 SOURCE = DiffSource(DIFF, {})
 

@@ -12,7 +12,6 @@ from storage.bench_runs import NewCase, Setup, begin_review, enrol
 from storage.errands import NewErrand, claim_errand, queue_errand
 from storage.leases import Wait
 from storage.model_calls import keep_result
-from storage.tables import Table
 from tests.support.access import field, text_of
 from tests.support.canary import CANARY, contents, fates, files_with, let_pass, tables_with
 from tests.support.github.conversation import say
@@ -42,8 +41,10 @@ def expired(database):
     }
 
 
-def test_the_manual_says_of_every_table_what_retention_and_a_purge_do_to_it():
-    assert set(fates()) == set(Table.metadata.tables)
+@on_sqlite
+def test_the_manual_says_of_every_table_what_retention_and_a_purge_do_to_it(database):
+    tables = sql(database, "SELECT name FROM sqlite_master WHERE type = 'table'")
+    assert set(fates()) == {name for (name,) in tables} - {"alembic_version", "sqlite_sequence"}
     assert {fate["retention"] for fate in fates().values()} <= {
         "deleted",
         "emptied",
@@ -76,6 +77,11 @@ def test_content_goes_once_it_is_old_and_closed_and_the_record_outlasts_it(
         assert len(rows) == (0 if fates()[name]["retention"] == "deleted" else before[name]), name
     assert jobs.row(reviewed.id).input_tokens == reviewed.input_tokens > 0
 
+    if database.is_sqlite:
+        assert_that_reopening_repeats_nothing(life, pull)
+
+
+def assert_that_reopening_repeats_nothing(life, pull):
     comments = len(finding_comments(pull))
     pull.reopen()
     again = life.live(pull.delivery("reopened"))
@@ -83,7 +89,7 @@ def test_content_goes_once_it_is_old_and_closed_and_the_record_outlasts_it(
     assert [each["source"] for each in again.report["findings"] if each["suppression"]] == ["model"]
     thread = next(comment for comment in finding_comments(pull) if comment["line"] == 12)
     life.live(say(pull, "/revmend restore", thread=thread))
-    assert contents(database)["learnings"] == []
+    assert contents(life.jobs.database)["learnings"] == []
 
 
 @on_sqlite

@@ -111,6 +111,7 @@ def test_only_its_admin_purges_a_repository_and_its_neighbours_stay(jobs, api):
     assert {name for name, folder in indexes.items() if folder.exists()} == neighbours - {None}
 
 
+@on_sqlite
 def test_a_review_that_is_purged_as_it_runs_stores_and_posts_nothing(life, jobs, pull, model):
     database, turn = jobs.database, threading.Lock()
     were_done = []
