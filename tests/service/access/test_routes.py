@@ -32,6 +32,7 @@ OPEN = {
     "POST /ui/sign-in",
     "POST /webhooks/github",
 }
+PURGE = "DELETE /repositories/{repository:path}"
 # The least role, and what an admin token that is limited to other repositories gets.
 RULES = {
     "POST /review": ("submit", 403),
@@ -46,6 +47,7 @@ RULES = {
     "GET /audit": ("read", 200),
     "GET /bench/runs": ("read", 403),
     "GET /bench/runs/{name}": ("read", 403),
+    PURGE: ("admin", 403),
 }
 ROLES = ("read", "submit", "admin")
 ROUTES = {
@@ -73,7 +75,7 @@ def logged(database, repository):
 
 def address_of(name, review_id):
     method, template = name.split()
-    values = {"fingerprint": FOUND.fingerprint}
+    values = {"fingerprint": FOUND.fingerprint, "repository": "acme/hidden"}
     other = review_id if "/reviews/" in template else "1"
     return method, re.sub(r"\{(\w+)[^}]*\}", lambda part: values.get(part[1], other), template)
 
@@ -167,10 +169,11 @@ def test_a_limited_token_has_its_role_inside_the_limit(service, limit):
     api = service.api(service.token("insider", "admin", [limit]))
     for path in ("/reviews", "/verdicts", "/learnings", "/audit", "/feedback"):
         assert "hidden" in api.get(path).text
-    for name in RULES:
+    for name in [name for name in RULES if name != PURGE]:
         assert call(api, name, review_id).is_success != bool(re.search("bench", name)), name
     assert api.get("/audit").json()["entries"][0]["actor"] == "token:insider"
     assert api.get("/verdicts").json()["verdicts"][0]["actor"] == "token:insider"
+    assert call(api, PURGE, review_id).is_success
 
 
 def test_an_unseen_review_is_no_place_to_page_from(service):
