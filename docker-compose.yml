@@ -197,7 +197,10 @@ services:
   ollama-pull:
     <<: *ollama
     entrypoint: [sh, -c]
-    command: ['ollama show "$${MODEL:?set REVMEND_MODEL in .env}" >/dev/null 2>&1 || ollama pull "$$MODEL"']
+    command:
+      - |
+        [ -n "$$MODEL" ] || { echo "There is no model to download: set REVMEND_MODEL in .env." >&2; exit 2; }
+        ollama show "$$MODEL" >/dev/null 2>&1 || ollama pull "$$MODEL"
     environment:
       MODEL: ${REVMEND_MODEL:-}
       OLLAMA_HOST: ollama:11434

@@ -134,6 +134,27 @@ def test_every_example_setting_is_used_and_valid(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    ("model", "code", "calls"),
+    [("held", 0, "show held\n"), ("new", 0, "show new\npull new\n"), ("", 2, "")],
+)
+def test_only_a_model_that_ollama_lacks_is_downloaded(tmp_path, services, model, code, calls):
+    (tmp_path / "calls").touch()
+    (tmp_path / "ollama").write_text('#!/bin/sh\necho "$*" >>calls\n[ "$*" != "show new" ]\n')
+    (tmp_path / "ollama").chmod(0o755)
+    puller = services["ollama-pull"]
+    done = subprocess.run(
+        [*puller["entrypoint"], *puller["command"]],
+        cwd=tmp_path,
+        env={"PATH": f"{tmp_path}:/bin", "MODEL": model},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (done.returncode, (tmp_path / "calls").read_text()) == (code, calls)
+    assert ("set REVMEND_MODEL" in done.stderr) == (not model)
+
+
+@pytest.mark.parametrize(
     ("certificate", "expected"),
     [("", "revmend.example.com"), (EXAMPLES["TLS_CERTIFICATE"], '"key":"/etc/caddy/key.pem"')],
 )

@@ -12,8 +12,10 @@ import psycopg
 import pytest
 import redis
 
+from service.api.bodies import MAX_BODY_MEBIBYTES
 from tests.support import shop
 from tests.support.compose.stack import plain_stack
+from tests.support.github.hosted import signed_delivery
 from tests.support.github.server import LoopbackGitHub
 from tests.support.programs import ROOT
 from tests.support.service import DIFF, Api
@@ -116,8 +118,8 @@ def check_caddy(stack, api):
         for path in ("/metrics", "/metrics/", "/%6detrics"):
             assert client.get(path).status_code == 404
         assert "__Host-" in client.get("/").headers["set-cookie"]
-        largest = client.post("/webhooks/github", content=bytes(25 * 2**20))
-        assert largest.status_code == 401
+        body, headers = signed_delivery("ping", {"zen": "x" * (MAX_BODY_MEBIBYTES * 2**20 - 100)})
+        assert client.post("/webhooks/github", content=body, headers=headers).is_success
         assert address_seen(stack, client) == STRANGER
     for address, seen in ((STRANGER, STRANGER), (NEIGHBOUR, CLAIMED)):
         with client_at(address, api.base_url) as client:
