@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from analyzers.continuity import Manners, Past, follow
 from analyzers.report import Evidence, FileOutcome
 from analyzers.review.ranking import Bar
+from analyzers.sketches import condensed
 from retrieval.change.classify import classify
 from tests.support.changes import change_between
 from tests.support.github.samples import finding, report
@@ -257,3 +260,16 @@ def test_a_shared_fix_follows_its_owners_name(reviewed):
     sharer = at("    rate = db.rate()", "sharer", rule="xss", fixed_with="other")
     reviewed.review(CODE, at(QUERY, "other"), sharer)
     assert [each.finding.fixed_with for each in reviewed.past.findings] == [None, "query", None]
+
+
+def test_a_condensed_sketch_still_tells_whether_the_model_has_read_this_diff(pushes):
+    def condense():
+        pushes.past = replace(pushes.past, sketches=tuple(map(condensed, pushes.past.sketches)))
+
+    pushes.review(CODE)
+    condense()
+    assert pushes.review(CODE, remark(SUM, "sum")) == [("sum", 12, "summary")]
+    condense()
+    assert ("query", 16, "inline") in pushes.review(
+        CODE + "x = 1\n", remark(QUERY, "query", DIVIDES)
+    )

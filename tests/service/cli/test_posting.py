@@ -11,7 +11,10 @@ from service.cli.main import app
 from tests.support.github.accounts import WORKFLOW_LOGIN
 from tests.support.github.conversation import grant, say
 from tests.support.github.fixtures import github  # noqa: F401
+from tests.support.life import publish_failure
 from tests.support.model_server import ModelServer, finding
+from workers.github.client import GitHub
+from workers.github.settings import GitHubSettings
 from workers.publishing.markers import standing_of, unmarked
 
 STEPS = "".join(f"step_{number} = {number}\n" for number in range(1, 61))
@@ -83,6 +86,15 @@ def test_findings_are_followed_through_pushes_by_the_markers_alone(run, pull):
     assert "1 finding addressed" in summary(pull)
     assert pull.head[:7] in summary(pull)
     assert len(pull.reviews) == 1
+
+
+def test_a_notice_of_failure_keeps_what_the_summary_knew(run, pull, github):  # noqa: F811
+    run(5)
+    pull.review_comments.clear()
+    with GitHub(GitHubSettings(url=github.url, token=github.accounts.workflow_token())) as client:
+        publish_failure("The disk is full.", client.pull_request(pull.address))
+    assert "the review failed" in summary(pull)
+    assert (lines(run()), pull.review_comments) == ([5], [])
 
 
 def test_a_run_that_ended_before_its_summary_is_taken_up_from_the_comments(run, pull, github):  # noqa: F811
