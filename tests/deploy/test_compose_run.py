@@ -89,7 +89,7 @@ def check_users_and_files(stack):
             status = Path(f"/proc/{container.process.pid}/status").read_text()
             assert "Uid:\t0\t" not in status
     worker = stack.containers["worker"][0]
-    assert worker.execute(["touch", "/opt/revmend/bin/revmend"]).returncode != 0
+    assert worker.execute(["touch", "/opt/revmend/bin/probe"]).returncode != 0
     assert worker.execute(["touch", "/data/probe", "/tmp/probe"]).returncode == 0
     for file in stack.volume("postgres-secret").parent.glob("*-secret/*"):
         assert stat.S_IMODE(file.stat().st_mode) == 0o640
