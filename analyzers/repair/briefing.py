@@ -9,7 +9,7 @@ from analyzers.repair.gates.trial import Subject
 from analyzers.repair.idioms import escaping_words
 from analyzers.security.specs.schema import Spec
 from retrieval.change.change import FileChange, Hunk, Line
-from retrieval.change.classify import is_test_path
+from retrieval.change.path_kinds import is_test_path
 from retrieval.context.build import build_context
 from retrieval.context.settings import ContextSettings
 from retrieval.context.showable import LONGEST_LINE

@@ -33,7 +33,7 @@ from analyzers.review.scheduling import run_all
 from analyzers.security.analysis import cause_of
 from analyzers.security.flow import Flow
 from analyzers.security.specs.loading import rules_of
-from retrieval.change.classify import is_test_path
+from retrieval.change.path_kinds import is_test_path
 from retrieval.index.index import Index
 
 _MOST_TEMPLATE_FIXES = 300

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from analyzers.request import Profile
-from retrieval.change.classify import is_test_path
+from retrieval.change.path_kinds import is_test_path
 from retrieval.context.unit import Unit
 
 _PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")

@@ -19,7 +19,7 @@ from analyzers.review.reading import Answer
 from analyzers.review.reuse import KeptResults, Weight
 from analyzers.review.verdicts import Draft
 from analyzers.review.verifying import Verifier
-from retrieval.change.classify import is_test_path
+from retrieval.change.path_kinds import is_test_path
 from retrieval.context.unit import Unit
 from retrieval.index.index import Index
 

@@ -4,11 +4,8 @@ Rules come from the base, and must hold for a file both before and after the cha
 change cannot excuse itself.
 """
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase, translate
-from functools import cache
 
 from retrieval.change.allowance import Allowance, was_left_out
 from retrieval.change.attributes import GENERATED, VENDORED, linguist_attributes
@@ -19,6 +16,7 @@ from retrieval.change.decoding import decode
 from retrieval.change.generated import generated_sign
 from retrieval.change.ignoring import ignored_paths
 from retrieval.change.names import file_name, names
+from retrieval.change.path_kinds import generated_name, vendored_folder
 from retrieval.snapshots.snapshot import Snapshot, Unreadable
 
 _NOT_IN_DIFF = (
@@ -49,14 +47,6 @@ def classify_tree(snapshot: Snapshot, ignore: Sequence[str], prefix: str = "") -
     ignored = ignored_paths(paths, ignore, prefix)
     rules = _Rules(whole, ignored, linguist_attributes(snapshot, set(paths)))
     return {path: skip for path in paths if (skip := rules.ignored(path) or rules.vendored(path))}
-
-
-def is_test_path(path: str) -> bool:
-    endings = tuple(names("test_folder_endings"))
-    return bool(_test_names().match(file_name(path))) or any(
-        folder in names("test_folders") or folder.endswith(endings)
-        for folder in path.lower().split("/")[:-1]
-    )
 
 
 class _Rules:
@@ -90,7 +80,7 @@ class _Rules:
         attribute = self._attributes.get((path, VENDORED))
         if attribute:
             return Skip(SkipKind.VENDORED, f"{VENDORED} in .gitattributes")
-        if attribute is None and (folder := self._vendored_folder(path)):
+        if attribute is None and (folder := vendored_folder(path, self._change.base.entries)):
             return Skip(SkipKind.VENDORED, f"under {folder}/")
         return None
 
@@ -106,24 +96,8 @@ class _Rules:
             return Skip(SkipKind.LOCK_FILE, f"named {file_name(path)}")
         if generated:
             return Skip(SkipKind.GENERATED, f"{GENERATED} in .gitattributes")
-        sign = _generated_name(path) or generated_sign(path, _text(snapshot, path, file, side))
+        sign = generated_name(path) or generated_sign(path, _text(snapshot, path, file, side))
         return Skip(SkipKind.GENERATED, sign) if sign else None
-
-    def _vendored_folder(self, path: str) -> str | None:
-        for root in names("vendored_roots"):
-            if path.startswith(f"{root}/"):
-                return root
-        parent = ""
-        for folder in path.split("/")[:-1]:
-            if folder in names("vendored_folders") or (
-                folder == "vendor" and self._holds_a_manifest(parent)
-            ):
-                return parent + folder
-            parent += f"{folder}/"
-        return None
-
-    def _holds_a_manifest(self, folder: str) -> bool:
-        return any(folder + name in self._change.base.entries for name in names("vendor_manifests"))
 
 
 def _with_the_room_of(ignored: Collection[str], change: Change) -> Change:
@@ -153,15 +127,6 @@ def _exposed(file: FileChange, change: Change, allowance: Allowance) -> FileChan
     return next(describe(change.base, change.head, [new_file], allowance))
 
 
-def _generated_name(path: str) -> str | None:
-    *folders, name = path.split("/")
-    for folder in names("generated_folders"):
-        if folder in folders:
-            return f"under {folder}/"
-    patterns = (pattern for pattern in names("generated_names") if fnmatchcase(name, pattern))
-    return next((f"named like {pattern}" for pattern in patterns), None)
-
-
 def _text(snapshot: Snapshot, path: str, file: FileChange, side: Side) -> str:
     """The file's text, or as much of its start as the hunks show."""
     if path not in snapshot.entries:
@@ -173,8 +138,3 @@ def _text(snapshot: Snapshot, path: str, file: FileChange, side: Side) -> str:
     except Unreadable:
         return ""
     return "" if isinstance(content, Skip) else decode(content).text
-
-
-@cache
-def _test_names() -> re.Pattern[str]:
-    return re.compile("|".join(map(translate, names("test_names"))))

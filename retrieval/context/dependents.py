@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
-from retrieval.change.classify import is_test_path
 from retrieval.change.names import file_name
+from retrieval.change.path_kinds import is_test_path
 from retrieval.context.candidate import Candidate, Lines
 from retrieval.context.codebase import Codebase
 from retrieval.context.focus import Focus

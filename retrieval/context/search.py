@@ -5,13 +5,13 @@ import json
 import math
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from retrieval.change.generated import generated_sign
 from retrieval.change.names import file_name, names
+from retrieval.change.path_kinds import generated_name, is_named_like_a_secret, vendored_folder
 from retrieval.context.candidate import Lines
 from retrieval.context.chunks import Chunk, chunks_of, searchable_text, terms
 from retrieval.context.showable import is_showable
@@ -39,12 +39,6 @@ _QUERY_TERMS = 20
 # A term that is in more chunks than this says little, and is slow to rank by.
 _COMMON_SHARE = 0.1
 _NEVER_COMMON = 50
-# The model gets no secret, and a change to a setting would draw exactly these files.
-_SECRET_FILES = (
-    *(".env", ".env.*", "*.env", ".envrc", ".netrc", ".npmrc", ".pypirc", ".htpasswd"),
-    *("*.pem", "*.key", "*.tfvars", "*.tfstate", "id_rsa", "id_ecdsa", "id_ed25519"),
-    *("credentials", "credentials.json", "secrets.json", "secrets.toml", "secrets.y*ml"),
-)
 
 _Rows = list[tuple[Chunk, str]]
 
@@ -66,7 +60,7 @@ class ChunkSearch:
         self._frequencies: dict[str, int] = {}
         self._paths: dict[str, list[str]] = {}
         for path, entry in sorted(index.snapshot.entries.items()):
-            if entry.is_file and _is_searched(path):
+            if entry.is_file and _is_searched(path, index.snapshot.entries):
                 key = f"{entry.blob} {extension_of(path)!a}"
                 self._paths.setdefault(key, []).append(path)
 
@@ -176,11 +170,13 @@ def _insert(connection: sqlite3.Connection, key: str, rows: _Rows) -> None:
             )
 
 
-def _is_searched(path: str) -> bool:
-    name = file_name(path)
-    if name in names("lock_files") or any(fnmatchcase(name, each) for each in _SECRET_FILES):
-        return False
-    return not any(folder in names("vendored_folders") for folder in path.split("/")[:-1])
+def _is_searched(path: str, tree: Container[str]) -> bool:
+    return not (
+        file_name(path) in names("lock_files")
+        or is_named_like_a_secret(path)
+        or vendored_folder(path, tree)
+        or generated_name(path)
+    )
 
 
 def _version() -> str:

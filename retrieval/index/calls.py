@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from retrieval.change.classify import is_test_path
+from retrieval.change.path_kinds import is_test_path
 from retrieval.index.layout import nearest_first, stem_of
 from retrieval.index.meanings import External, Instance, Meanings, Module
 from retrieval.index.names import Names, parameter_types, targets_among, types_among

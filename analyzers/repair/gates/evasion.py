@@ -10,8 +10,8 @@ from analyzers.repair.gates.reanalysis import flow_removed
 from analyzers.repair.gates.trial import CannotTell, Failed, Revision, Trial
 from analyzers.repair.idioms import remedy_words, source_words
 from analyzers.security.flow import Flow
-from retrieval.change.classify import is_test_path
 from retrieval.change.names import file_name
+from retrieval.change.path_kinds import is_test_path
 from retrieval.parsing.facts import CALLABLE_KINDS
 
 _WORD = re.compile(r"[\w$]+")

@@ -13,7 +13,7 @@ from analyzers.security.engine.summaries import SPENT
 from analyzers.security.engine.summary import Summary
 from analyzers.security.engine.values import FunctionId
 from retrieval.change.change import Change, FileChange
-from retrieval.change.classify import is_test_path
+from retrieval.change.path_kinds import is_test_path
 from retrieval.lazy import cached_property
 from retrieval.parsing.facts import VALUE_KINDS
 

@@ -17,9 +17,9 @@ from analyzers.security.secrets.detection import MADE_UP, WEAK, Secret, find_sec
 from analyzers.security.secrets.knowledge import words
 from analyzers.security.specs.schema import Rule
 from retrieval.change.change import Change, FileChange, Side, SkipKind
-from retrieval.change.classify import is_test_path
 from retrieval.change.content import text_of
 from retrieval.change.names import extension
+from retrieval.change.path_kinds import is_test_path
 from retrieval.snapshots.snapshot import Snapshot
 
 _RULE = "secret"

@@ -7,7 +7,7 @@ from analyzers.security.engine.program import Program
 from analyzers.security.engine.strings import LEADING
 from analyzers.security.engine.summary import Reach, Summary
 from analyzers.security.engine.values import PARAMETER, SURE, FunctionId, Hop, Origin, Place, Trace
-from retrieval.change.classify import is_test_path
+from retrieval.change.path_kinds import is_test_path
 from retrieval.index.targets import Target
 
 _LABEL = "a parameter of a public function"

@@ -13,7 +13,7 @@ from analyzers.security.engine.usage import Usage
 from analyzers.security.engine.values import Class, Code, FunctionId, Library, Namespace, Place
 from analyzers.security.specs.loading import has_specs
 from analyzers.security.specs.schema import Spec
-from retrieval.change.classify import is_test_path
+from retrieval.change.path_kinds import is_test_path
 from retrieval.index.index import Index
 from retrieval.index.targets import Target
 from retrieval.languages.registry import extension_of, has_lowering, language_of

@@ -22,7 +22,7 @@ from analyzers.security.engine.values import (
     Place,
     Trace,
 )
-from retrieval.change.classify import is_test_path
+from retrieval.change.path_kinds import is_test_path
 from retrieval.index.calls import MOST_CALLERS
 from retrieval.index.layout import nearest_first, stem_of
 from retrieval.index.targets import Target

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from retrieval.change.classify import is_test_path
+from retrieval.change.path_kinds import is_test_path
 from retrieval.index.index import Index
 
 _SETTING = re.compile(r"^[ \t]*([^\s#!;=:]+)[ \t]*[=:][ \t]*(.*?)[ \t\r]*$", re.MULTILINE)

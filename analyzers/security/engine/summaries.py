@@ -7,7 +7,7 @@ from analyzers.security.engine.classes import Classes
 from analyzers.security.engine.program import Program
 from analyzers.security.engine.summary import LEVELS, Attention, Context, Summary
 from analyzers.security.engine.values import FunctionId
-from retrieval.change.classify import is_test_path
+from retrieval.change.path_kinds import is_test_path
 
 SPENT = "the analysis budget is spent"
 _MAX_DEPTH = 20

@@ -1,7 +1,8 @@
 import pytest
 
-from retrieval.change.classify import classify, is_test_path
+from retrieval.change.classify import classify
 from retrieval.change.from_diff import change_from_diff
+from retrieval.change.path_kinds import is_test_path
 from tests.support.changes import change_between, numbered_lines
 
 BODY = numbered_lines(20)

@@ -48,9 +48,15 @@ def test_bm25_leaves_out_what_must_not_be_shown(shown, repository):
         ".env": text,
         "yarn.lock": text,
         "node_modules/a/index.js": text,
+        "vendor/a/notes.txt": text + "\n",
+        "tool/go.mod": "module tool\n",
+        "tool/vendor/a/notes.txt": text + "\n\n",
+        "__generated__/notes.txt": text + " ",
+        "shop.css.map": text,
     }
-    lines = shown({**hidden, "notes.txt": text}, EDIT, strategy="bm25")
-    assert {path for path, _ in lines} == {"notes.txt"}
+    own = {"notes.txt": text, "shop/vendor/suppliers.txt": text + "."}
+    lines = shown({**hidden, **own}, EDIT, strategy="bm25")
+    assert {path for path, _ in lines} == own.keys()
 
 
 def test_a_new_commit_adds_only_its_own_chunks_and_damage_is_mended(shown, tmp_path):
