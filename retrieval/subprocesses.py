@@ -56,7 +56,7 @@ class Tethered(_Process):
 
 def start_module(name: str, stderr: int | None = None) -> Tethered:
     """Runs a module of ours, with no reviewed tree on its path and no secret in its environment."""
-    environment = {name: os.environ[name] for name in _PYTHON_NEEDS if name in os.environ}
+    environment = {key: os.environ[key] for key in _PYTHON_NEEDS if key in os.environ}
     return Tethered(
         [sys.executable, "-P", "-m", name],
         stdin=subprocess.PIPE,

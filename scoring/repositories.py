@@ -10,8 +10,8 @@ from retrieval.change.change import Change
 from retrieval.change.from_git import change_from_git
 from retrieval.errors import BadInput
 from retrieval.snapshots.git import GitRepository
-from retrieval.snapshots.mirrors import Mirrors, Remote
-from retrieval.snapshots.remote import host_and_port
+from retrieval.snapshots.mirrors import Mirrors
+from retrieval.snapshots.remote import Remote, host_and_port
 
 
 @dataclass(frozen=True)

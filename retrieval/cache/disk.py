@@ -22,6 +22,14 @@ class DiskFull(Unavailable):
         )
 
 
+class NoTemporaryFiles(Unavailable):
+    def __init__(self, error: OSError) -> None:
+        super().__init__(
+            f"Temporary files cannot be written ({error.strerror}). "
+            "Free some space, or set TMPDIR to another folder."
+        )
+
+
 class Room(NamedTuple):
     free_bytes: int
     disk_bytes: int

@@ -33,6 +33,15 @@ class Hunk:
     new_count: int
     lines: tuple[Line, ...]
 
+    @property
+    def old_offset(self) -> int:
+        """How many lines precede it. A side without lines names the line before the hunk."""
+        return self.old_start - 1 if self.old_count else self.old_start
+
+    @property
+    def new_offset(self) -> int:
+        return self.new_start - 1 if self.new_count else self.new_start
+
     def covers(self, side: Side, start_line: int, end_line: int) -> bool:
         start, count = (
             (self.new_start, self.new_count)

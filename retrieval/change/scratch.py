@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from retrieval.cache.disk import NoTemporaryFiles
 from retrieval.errors import Unavailable
 from retrieval.snapshots.runner import NO_USER_CONFIG, Git
 
@@ -38,7 +39,4 @@ def scratch_folder() -> Iterator[Scratch]:
         with tempfile.TemporaryDirectory(prefix="revmend-") as folder:
             yield Scratch(Path(folder))
     except OSError as error:
-        raise Unavailable(
-            f"Temporary files cannot be written ({error.strerror}). "
-            "Free some space, or set TMPDIR to another folder."
-        ) from error
+        raise NoTemporaryFiles(error) from error

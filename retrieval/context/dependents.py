@@ -74,22 +74,16 @@ class Dependents:
 
     @cached_property
     def _sites(self) -> list[tuple[Definition, list[CallSite]]]:
-        """Each function's calls, but for those in the unit's own hunks and in itself."""
-        path = self._focus.path
+        return [(function, self._unseen_calls(function)) for function in self._functions]
+
+    def _unseen_calls(self, function: Definition) -> list[CallSite]:
+        """Its calls, but for those in the unit's own hunks and in itself."""
+        path, shown = self._focus.path, self._focus.shown
         return [
-            (
-                function,
-                [
-                    site
-                    for site in self._index.callers(Target(path, function))
-                    if site.path != path
-                    or (
-                        site.call.span.start_line not in self._focus.shown
-                        and site.caller != function
-                    )
-                ],
-            )
-            for function in self._functions
+            site
+            for site in self._index.callers(Target(path, function))
+            if site.path != path
+            or (site.call.span.start_line not in shown and site.caller != function)
         ]
 
     def _direct_or_not(

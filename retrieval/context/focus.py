@@ -49,7 +49,7 @@ def _numbered(lines: list[Line]) -> dict[int, str]:
 
 def _bare_removals(hunk: Hunk) -> Iterator[int]:
     """The line before each run of removed lines that nothing replaces."""
-    before = hunk.new_start - 1 if hunk.new_count else hunk.new_start
+    before = hunk.new_offset
     removing = False
     for line in hunk.lines:
         if removing and line.marker == " ":

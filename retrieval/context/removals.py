@@ -121,7 +121,7 @@ def _old_lines(file: FileChange, lines: list[str]) -> list[tuple[str, int | None
     old: list[tuple[str, int | None]] = []
     done = 0
     for hunk in file.hunks:
-        before = hunk.new_start - 1 if hunk.new_count else hunk.new_start
+        before = hunk.new_offset
         old += [(text, number) for number, text in enumerate(lines[done:before], done + 1)]
         old += [(line.text, line.new_number) for line in hunk.lines if line.marker != "+"]
         done = before + hunk.new_count

@@ -35,9 +35,7 @@ def _pieces(hunk: Hunk, unit_size: int) -> Iterator[Hunk]:
     if len(runs) == 1:
         yield hunk
         return
-    # In a header, a side with no lines is numbered by the line before it.
-    old_before = hunk.old_start - 1 if hunk.old_count else hunk.old_start
-    new_before = hunk.new_start - 1 if hunk.new_count else hunk.new_start
+    old_before, new_before = hunk.old_offset, hunk.new_offset
     for run in runs:
         old_count = sum(line.marker != "+" for line in run)
         new_count = sum(line.marker != "-" for line in run)

@@ -21,6 +21,8 @@ _MOST_CALLS_TRIED = 1500
 _MOST_GUESSES = 3
 _MOST_FILES_GUESSED_FROM = 40
 _SHORTEST_GUESSED_NAME = 3
+# How surely a call runs a definition, the surest first.
+_DIRECT, _THROUGH_A_BASE, _GUESSED = range(3)
 
 
 class Calls:
@@ -68,18 +70,10 @@ class Calls:
             callees = self._names.memo.answer(
                 ("callees", path, call.span, call.name), partial(self.callees, path, call)
             )
-            ranks = [
-                2 if callee.guess else int(callee != target)
-                for callee in callees
-                if (callee.path == target.path and replace(callee, guess=False) == target)
-                or callee in stand_ins
-            ]
-            if ranks:
-                around = [d for d in table.around(call.span.start) if d.kind != "field"]
-                ranked.append(
-                    (min(ranks), CallSite(path, call, next(iter(around), None), min(ranks) == 2))
-                )
-                direct += min(ranks) == 0
+            if (rank := _rank(callees, target, stand_ins)) is not None:
+                around = (each for each in table.around(call.span.start) if each.kind != "field")
+                ranked.append((rank, CallSite(path, call, next(around, None), rank == _GUESSED)))
+                direct += rank == _DIRECT
         ranked.sort(key=lambda entry: entry[0])
         return tuple(site for _, site in ranked[:MOST_CALLERS])
 
@@ -220,6 +214,7 @@ class Calls:
             known |= resolver.self_names | resolver.super_names
         words = [subject.definition.name, *resolver.other_words(subject)]
         seen: set[tuple[str, int, int]] = set()
+        # The list grows meanwhile, by the names under which files pass the definition on.
         for word in words:
             for path in self._files_to_search(subject, word, owner, overrides):
                 table = self._files.table(path)
@@ -276,7 +271,8 @@ class Calls:
             alias = imported.alias
             if alias and (imported.name == word or word in imported.module):
                 found = self._names.resolver(path).imported(path, imported)
-                called = [e for m in found if isinstance(m, Module) for e in self._names.called(m)]
+                modules = [each for each in found if isinstance(each, Module)]
+                called = [each for module in modules for each in self._names.called(module)]
                 if target in found or target in called:
                     local.append(alias)
                     if imported.exported or not table.facts.exports:
@@ -291,6 +287,19 @@ class Calls:
 def _common_names() -> frozenset[str]:
     """Names that so many libraries use that a match means nothing. Lower case, no underscores."""
     return frozenset(Path(__file__).with_name("common_names.txt").read_text().split())
+
+
+def _rank(callees: Sequence[Target], target: Target, stand_ins: set[Target]) -> int | None:
+    """None if a call with these callees cannot run the target."""
+    ranks = []
+    for callee in callees:
+        if callee == target:
+            ranks.append(_DIRECT)
+        elif callee in stand_ins:
+            ranks.append(_GUESSED if callee.guess else _THROUGH_A_BASE)
+        elif callee.path == target.path and replace(callee, guess=False) == target:
+            ranks.append(_GUESSED)
+    return min(ranks, default=None)
 
 
 def _accepts(target: Target, count: int | None) -> bool:

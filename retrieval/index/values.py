@@ -100,7 +100,7 @@ class Values:
     def _is_hidden(self, path: str, binding: Binding, position: int) -> bool:
         """Whether a nearer function or import has the same name."""
         table = self._files.table(path)
-        rivals = [*(table.named(binding.name) if table else ())]
+        rivals = table.named(binding.name) if table else []
         scopes = [each.scope for each in (*rivals, *self._names.named_imports(path, binding.name))]
         return any(
             scope and sees(scope, position) and scope[0] >= binding.scope[0] for scope in scopes

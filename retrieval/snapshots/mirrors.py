@@ -13,10 +13,8 @@ from retrieval.cache.locks import Busy, in_use, locked
 from retrieval.errors import BadInput, Unavailable
 from retrieval.snapshots.git import GitRepository
 from retrieval.snapshots.mirror import FETCH_TIMEOUT_SECONDS, FETCHED_REFS, Mirror
-from retrieval.snapshots.remote import Remote, check_ref, check_remote_url, host_and_port
+from retrieval.snapshots.remote import Remote, check_ref, host_and_port
 from retrieval.snapshots.runner import Finished, Git
-
-__all__ = ["Fetched", "MirrorBusy", "Mirrors", "Remote", "TooLarge", "check_remote_url"]
 
 # Asked only for commits that it has, git would not call the server, and a caller without access
 # could read what another caller fetched. A pattern, though it matches nothing, makes it call.

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from retrieval.cache.disk import NoTemporaryFiles
 from retrieval.errors import BadInput, Unavailable
 from retrieval.snapshots.exchange import TooMuchOutput, exchange
 from retrieval.subprocesses import Tethered
@@ -169,10 +170,7 @@ def _temporary_file(text: str, stack: ExitStack) -> str:
         file = Path(folder, "file")
         file.write_text(text)
     except OSError as error:
-        raise Unavailable(
-            f"Temporary files cannot be written ({error.strerror}). "
-            "Free some space, or set TMPDIR to another folder."
-        ) from error
+        raise NoTemporaryFiles(error) from error
     return str(file)
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from retrieval.snapshots.mirrors import Mirrors, Remote
+from retrieval.snapshots.mirrors import Mirrors
+from retrieval.snapshots.remote import Remote
 from tests.support.git_http import GitServer
 from tests.support.processes import descendants, is_running
 from tests.support.waiting import wait_for
@@ -36,7 +37,8 @@ def killed_afterwards(program, *arguments):
 def test_a_fetch_that_waits_on_a_silent_server_ends_and_frees_its_mirror(tmp_path, repository):
     program = """if True:
         import pathlib, sys
-        from retrieval.snapshots.mirrors import Mirrors, Remote
+        from retrieval.snapshots.mirrors import Mirrors
+        from retrieval.snapshots.remote import Remote
         with Mirrors(pathlib.Path(sys.argv[1])).fetch(Remote(sys.argv[2]), ["main"]):
             pass
     """

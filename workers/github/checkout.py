@@ -9,8 +9,8 @@ from retrieval.change.from_git import change_from_git
 from retrieval.errors import BadInput, Unavailable
 from retrieval.snapshots.commit import CommitSnapshot
 from retrieval.snapshots.git import GitRepository
-from retrieval.snapshots.mirrors import Fetched, Mirrors, Remote, TooLarge
-from retrieval.snapshots.remote import RemoteDown
+from retrieval.snapshots.mirrors import Fetched, Mirrors, TooLarge
+from retrieval.snapshots.remote import Remote, RemoteDown
 from retrieval.snapshots.snapshot import Snapshot
 from workers.github.client import PullRequest
 from workers.github.errors import GitHubDown

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from retrieval.context.candidate import Candidate, Form, Lines, runs
 from retrieval.context.codebase import Codebase
@@ -15,6 +16,7 @@ _NEAR = 10
 _FAR = 35
 _FAR_OUTSIDE_FUNCTIONS = 18
 _WHOLE_IMPORT = 4
+_BRIDGED_LINES = 2
 # An include binds no name.
 _HEADER = re.compile(r"^<|\.(?:h|hh|hpp|hxx|inc)$")
 
@@ -113,11 +115,19 @@ def _imports(focus: Focus, facts: FileFacts, lines: Sequence[str]) -> Iterator[C
         for number in numbers:
             names.setdefault(number, []).append(name)
     wanted = names.keys() - focus.shown
-    bridges = {n + step for n in wanted for step in (1, 2) if {n + step + 1, n + 3} & wanted}
-    for run in runs(wanted | bridges):
+    for run in runs(_bridged(wanted)):
         listed = list(dict.fromkeys(name for n in run.numbers for name in names.get(n, ())))
         reason = f"imports {', '.join(listed[:5])}, used by the change"
         yield Candidate(focus.path, reason, ((), (run,)))
+
+
+def _bridged(numbers: set[int]) -> set[int]:
+    """With the short gaps between them filled."""
+    filled = set(numbers)
+    for earlier, later in pairwise(sorted(numbers)):
+        if later - earlier - 1 <= _BRIDGED_LINES:
+            filled.update(range(earlier, later))
+    return filled
 
 
 def _bound_names(imported: Import) -> list[str]:

@@ -16,7 +16,8 @@ from retrieval.index.store import IndexStore, store_folder
 from retrieval.parsing.messages import Parsed
 from retrieval.snapshots.commit import CommitSnapshot
 from retrieval.snapshots.mirror import Mirror
-from retrieval.snapshots.mirrors import Mirrors, Remote
+from retrieval.snapshots.mirrors import Mirrors
+from retrieval.snapshots.remote import Remote
 from retrieval.snapshots.upkeep import MOST_PACKS, REF_DAYS
 from tests.support.git_http import GitServer
 from tests.support.service import embedded

@@ -8,7 +8,8 @@ import pytest
 from retrieval.cache.disk import bytes_under
 from retrieval.errors import BadInput, Unavailable
 from retrieval.snapshots.commit import CommitSnapshot
-from retrieval.snapshots.mirrors import Mirrors, Remote
+from retrieval.snapshots.mirrors import Mirrors
+from retrieval.snapshots.remote import Remote
 from retrieval.snapshots.snapshot import Unreadable
 from tests.support.git_http import GitReply, GitServer
 

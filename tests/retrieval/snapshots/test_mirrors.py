@@ -5,8 +5,8 @@ import pytest
 
 from retrieval.errors import BadInput, Unavailable
 from retrieval.snapshots.commit import CommitSnapshot
-from retrieval.snapshots.mirrors import Mirrors, Remote, check_remote_url
-from retrieval.snapshots.remote import RemoteDown
+from retrieval.snapshots.mirrors import Mirrors
+from retrieval.snapshots.remote import Remote, RemoteDown, check_remote_url
 from retrieval.snapshots.runner import Finished
 from tests.support.git_http import GitReply, GitServer, git_authorization
 from tests.support.programs import free_port
