@@ -38,7 +38,7 @@ def test_a_signed_delivery_becomes_a_posted_and_logged_review(tmp_path, checkout
         }
 
         def revmend(*arguments):
-            return Revmend(*arguments, folder=checkout, environment=environment)
+            return Revmend(*arguments, folder=checkout, environment=environment, fresh=True)
 
         with revmend("migrate") as migration:
             assert migration.wait() == 0, migration.output

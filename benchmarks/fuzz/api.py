@@ -42,7 +42,9 @@ def main() -> int:
             "REVMEND_GITHUB_WEBHOOK_SECRET": "a secret for fuzzing",
             "PYTHONPATH": sys.path[0],
         }
-        with Revmend("serve", "--port", "0", folder=Path(folder), environment=settings) as server:
+        with Revmend(
+            "serve", "--port", "0", folder=Path(folder), environment=settings, fresh=True
+        ) as server:
             api = server.api()
             api.finished(api.submit({"diff": DIFF}))
             command = [

@@ -52,8 +52,10 @@ def test_a_killed_service_resumes_its_job_on_restart_and_sigterm_lets_it_finish(
     with ModelServer(first_call, second_call, review()) as model:
         environment = {"REVMEND_DATA_DIR": str(tmp_path / "data"), **model.environment()}
 
-        def started():
-            return Revmend("serve", "--port", "0", folder=tmp_path, environment=environment)
+        def started(fresh=False):
+            return Revmend(
+                "serve", "--port", "0", folder=tmp_path, environment=environment, fresh=fresh
+            )
 
         with started() as killed:
             token_file = killed.await_output(r'The API token is in (.+?)"')[1]
@@ -62,7 +64,7 @@ def test_a_killed_service_resumes_its_job_on_restart_and_sigterm_lets_it_finish(
             first_call.await_call()
         first_call.open()
 
-        with started() as restarted:
+        with started(fresh=True) as restarted:
             restarted.await_output("it was interrupted")
             second_call.await_call()
             assert restarted.api(token).get(f"/reviews/{review_id}").json()["status"] == "running"

@@ -1,4 +1,4 @@
-"""Runs the `revmend` command to its end, in a process of its own.
+"""Runs the `revmend` command in a process of its own.
 
 Importing takes most of a short command's time, so the process is forked from one that has imported
 the modules and done nothing else. Ask for a `fresh` interpreter where its start matters: for its
@@ -11,6 +11,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from multiprocessing.connection import Connection
 
 COMMAND = [sys.executable, "-P", "-m", "service"]
 
@@ -40,12 +41,43 @@ def run_revmend(*arguments, cwd, input=None, text=False, environment=None, fresh
     return done
 
 
+class Forked:
+    """The command, left running with its output in `log`. It is handled as a `Popen` is."""
+
+    def __init__(self, arguments, cwd, environment, log):
+        stdin, output = (
+            Connection(os.open(os.devnull, os.O_RDONLY)),
+            Connection(os.dup(log.fileno())),
+        )
+        with stdin, output:
+            self._process = _fork(arguments, cwd, environment, (stdin, output, output))
+        self.pid = self._process.pid
+
+    def poll(self):
+        return self._process.exitcode
+
+    def wait(self, timeout=None):
+        self._process.join(timeout)
+        if self.poll() is None:
+            raise subprocess.TimeoutExpired("revmend", timeout)
+        return self.poll()
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            with suppress(ProcessLookupError):
+                os.kill(self.pid, number)
+
+
+def _fork(*surroundings):
+    process = _FORKS.Process(target=_become_revmend, args=surroundings)
+    process.start()
+    return process
+
+
 def _run_forked(arguments, cwd, environment, input):
     (stdin, feed), (output, stdout), (errors, stderr) = (_FORKS.Pipe(False) for _ in range(3))
-    streams = (stdin, stdout, stderr)
-    process = _FORKS.Process(target=_become_revmend, args=(arguments, cwd, environment, streams))
     with stdin, stdout, stderr:
-        process.start()
+        process = _fork(arguments, cwd, environment, (stdin, stdout, stderr))
     with ThreadPoolExecutor(3) as threads:
         try:
             threads.submit(_write_all, feed, input)
@@ -70,8 +102,9 @@ def _become_revmend(arguments, cwd, environment, streams):
     from service.cli.main import main
 
     for number, stream in enumerate(streams):
-        with stream:
-            os.dup2(stream.fileno(), number)
+        os.dup2(stream.fileno(), number)
+    for stream in streams:
+        stream.close()
     sys.stdin = _standard_stream(0, "r", "strict")
     sys.stdout = _standard_stream(1, "w", "strict")
     sys.stderr = _standard_stream(2, "w", "backslashreplace")

@@ -3,8 +3,8 @@
 import json
 import os
 import re
+import signal
 import subprocess
-import sys
 import threading
 import uuid
 from contextlib import contextmanager
@@ -16,7 +16,9 @@ from service.access.vault import Vault
 from service.api.backend import Backend
 from service.processes import running_service
 from service.settings import Settings
+from tests.support.command import COMMAND, Forked
 from tests.support.model_server import review
+from tests.support.postgres import new_sqlite_database
 from tests.support.waiting import PATIENCE_SECONDS, wait_for
 
 TOKEN = "a-token-for-tests"
@@ -54,7 +56,10 @@ def settings_of(**fields):
 
 @contextmanager
 def embedded(**fields):
-    with running_service(settings_of(**fields)) as service, Api(service.url, service.token) as api:
+    settings = settings_of(**fields)
+    if "database_url" not in fields and not (settings.data_dir / "revmend.db").exists():
+        new_sqlite_database(settings.data_dir, migrated=True)
+    with running_service(settings) as service, Api(service.url, service.token) as api:
         yield api
 
 
@@ -84,23 +89,35 @@ class Gate:
         self._opened.set()
 
 
-class Revmend(subprocess.Popen):
+class Revmend:
     """A `revmend` process that runs in `folder`, and is killed when its block ends."""
 
-    def __init__(self, *arguments, folder, environment):
+    def __init__(self, *arguments, folder, environment, fresh=False):
         self._log = folder / f"{uuid.uuid4().hex}.log"
+        environment = {**os.environ, **environment}
         with self._log.open("w") as log:
-            super().__init__(
-                [sys.executable, "-P", "-m", "service", *arguments],
-                cwd=folder,
-                env={**os.environ, **environment},
-                stdout=log,
-                stderr=log,
-            )
+            if fresh:
+                command = [*COMMAND, *arguments]
+                process = subprocess.Popen(
+                    command, cwd=folder, env=environment, stdout=log, stderr=log
+                )
+            else:
+                process = Forked(arguments, folder, environment, log)
+        self.pid, self.poll, self.wait = process.pid, process.poll, process.wait
+        self.send_signal = process.send_signal
+
+    def __enter__(self):
+        return self
 
     def __exit__(self, *exception):
         self.kill()
         self.wait()
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+    def terminate(self):
+        self.send_signal(signal.SIGTERM)
 
     @property
     def output(self):
