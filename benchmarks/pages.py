@@ -61,7 +61,10 @@ def main() -> int:
                     parser.error("The database holds reviews. Give an empty one.")
             middle = _fill(database, arguments.reviews)
             large = _add_large_review(database)
-        settings = Settings(data_dir=Path(folder), database_url=url, api_token=_TOKEN)
+        # Otherwise the service would delete most of the year's content while it is measured.
+        settings = Settings(
+            data_dir=Path(folder), database_url=url, api_token=_TOKEN, retention_days=None
+        )
         with running_service(settings) as service:
             medians = _measure(service.url, _pages(middle, large))
     return int(max(medians) > TARGET_SECONDS)
@@ -179,9 +182,18 @@ def _findings(chance: random.Random, review: dict[str, Any]) -> Iterator[dict[st
             "review_id": review["id"],
             "fingerprint": f"{review['id'][:15]}{number}",
             "severity": chance.choice(("high", "medium", "low")),
-            **{"path": "app.py", "start_line": 1, "end_line": 1, "side": "right"},
-            **{"category": "defect", "confidence": 0.8, "rule": "rule", "source": "model"},
-            **{"placement": "inline", "title": "A flaw", "explanation": "x" * 300, "evidence": []},
+            "path": "app.py",
+            "start_line": 1,
+            "end_line": 1,
+            "side": "right",
+            "category": "defect",
+            "confidence": 0.8,
+            "rule": "rule",
+            "source": "model",
+            "placement": "inline",
+            "title": "A flaw",
+            "explanation": "x" * 300,
+            "evidence": [],
         }
 
 
@@ -193,7 +205,10 @@ def _verdict(chance: random.Random, review: dict[str, Any]) -> dict[str, Any]:
         "rule": f"rule-{chance.randrange(30)}",
         "kind": chance.choice(_KINDS),
         **{name: review[name] for name in ("repository", "pull_number", "model")},
-        **{"category": "defect", "source": "push", "counted": True, "waives": False},
+        "category": "defect",
+        "source": "push",
+        "counted": True,
+        "waives": False,
     }
 
 
@@ -209,7 +224,10 @@ def _add_large_review(database: Database) -> str:
     )
     report = Report(
         status="complete",
-        **{"base": None, "head": None, "summary": "", "version": ""},
+        base=None,
+        head=None,
+        summary="",
+        version="",
         files=tuple(FileOutcome(path=path, status="reviewed") for path in paths),
         findings=tuple(map(_finding_in, paths[:: FILES // FINDINGS])),
     )
@@ -225,9 +243,16 @@ def _add_large_review(database: Database) -> str:
 def _finding_in(path: str) -> Finding:
     step = Evidence(path=path, start_line=5, end_line=5, note="It starts `here`.", code="x = y")
     return Finding(
-        **{"fingerprint": path, "path": path, "start_line": 20, "end_line": 22},
-        **{"category": "defect", "severity": "high", "confidence": 0.9},
-        **{"rule": "model-defect", "source": "model", "title": "A flaw"},
+        fingerprint=path,
+        path=path,
+        start_line=20,
+        end_line=22,
+        category="defect",
+        severity="high",
+        confidence=0.9,
+        rule="model-defect",
+        source="model",
+        title="A flaw",
         explanation="The last item of `items` is left out. " * 8,
         evidence=(step,) * 3,
     )
