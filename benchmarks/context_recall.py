@@ -11,7 +11,6 @@ runs something other than the function that ctags found. The list is model-label
 
 import argparse
 import json
-import re
 import subprocess
 import sys
 import tempfile
@@ -29,7 +28,6 @@ from retrieval.snapshots.commit import CommitSnapshot
 from retrieval.snapshots.git import GitRepository
 from retrieval.snapshots.snapshot import Unreadable
 
-HUNK = re.compile(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 FUNCTION_KINDS = {"function", "func", "method", "generator", "singletonMethod"}
 EXCLUSIONS = Path(__file__).with_name("context-exclusions.json")
 Unit = dict[str, Any]
@@ -71,17 +69,8 @@ def run_ctags(snapshot: CommitSnapshot, paths: list[str], known: dict[str, list[
 
 
 def new_lines(pull: PullRequest) -> dict[str, set[int]]:
-    diff = ("diff", "--find-renames", "--unified=0", f"{pull.base}...{pull.head}")
-    paths = pull.git(*diff[:2], diff[3], "--name-only", "-z").split("\0")[:-1]
-    patches = re.split(r"(?m)^diff --git ", pull.git(*diff))[1:]
-    return {
-        path: {
-            line
-            for start, count in HUNK.findall(patch)
-            for line in range(int(start), int(start) + int(count or 1))
-        }
-        for path, patch in zip(paths, patches, strict=True)
-    }
+    hunks = pull.hunks("right", context=0)
+    return {path: set().union(*ranges) for path, ranges in hunks.items()}
 
 
 def wanted_functions(pull: PullRequest, known: dict[str, list[Tag]]) -> Iterator[Wanted]:

@@ -7,7 +7,6 @@ those of a change of one file. The scripted model reports one problem in each ca
 
 import argparse
 import json
-import os
 import re
 import sys
 import tempfile
@@ -16,7 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from measuring import Run, measure, verdict
+from measuring import Run, revmend, verdict
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -135,13 +134,9 @@ def review_of(shape: Shape, folder: Path, with_model: bool) -> Run:
     checkout = folder / f"{shape.files}-{shape.functions}"
     if not checkout.exists():
         make_change(checkout, shape)
-    inherited = {key: text for key, text in os.environ.items() if not key.startswith("REVMEND_")}
+    change = ("--base", "HEAD^", "--head", "HEAD")
     with tempfile.TemporaryDirectory() as data, model_environment(with_model) as model:
-        run = measure(
-            *(sys.executable, "-P", "-m", "service", "review", checkout),
-            *("--base", "HEAD^", "--head", "HEAD", "--format", "json"),
-            environment={**inherited, **model, "REVMEND_DATA_DIR": data},
-        )
+        run = revmend(Path(data), "review", checkout, *change, settings=model)
     report = json.loads(run.output)
     reviewed = sum(file["status"] == "reviewed" for file in report["files"])
     flaws = sum(each["cwe"] == 89 for each in report["findings"])

@@ -33,14 +33,14 @@ def measure(*command: str | Path, environment: dict[str, str] | None = None) -> 
     return Run(output, seconds, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6)
 
 
-def revmend(data: Path, *arguments: str | Path) -> Run:
-    """The real command, with no model, and with its cache in `data`."""
+def revmend(data: Path, *arguments: str | Path, settings: dict[str, str] | None = None) -> Run:
+    """The real command, with its cache in `data` and with no other `settings` than these."""
     environment = {key: text for key, text in os.environ.items() if not key.startswith("REVMEND_")}
     # An installation has its bytecode, without which imports take three times as long.
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     environment["REVMEND_DATA_DIR"] = str(data)
     command = (sys.executable, "-P", "-m", "service", *arguments, "--format", "json")
-    return measure(*command, environment=environment)
+    return measure(*command, environment=environment | (settings or {}))
 
 
 def verdict(target: str, is_met: bool) -> bool:

@@ -2,9 +2,12 @@
 
 import argparse
 import json
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+
+_HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,18 @@ class PullRequest:
     def git(self, *arguments: str) -> str:
         command = ["git", "-C", str(self.clone), "-c", "core.quotePath=false", *arguments]
         return subprocess.check_output(command).decode(errors="replace")
+
+    def hunks(self, side: str, context: int) -> dict[str, list[range]]:
+        """For each changed path, the lines of git's hunks on the `left` or the `right`."""
+        diff = ("diff", "--find-renames", f"{self.base}...{self.head}")
+        paths = self.git(*diff, "--name-only", "-z").split("\0")[:-1]
+        patches = re.split(r"(?m)^diff --git ", self.git(*diff, f"--unified={context}"))[1:]
+        return {path: _ranges(patch, side) for path, patch in zip(paths, patches, strict=True)}
+
+
+def _ranges(patch: str, side: str) -> list[range]:
+    sides = (header[2:] if side == "right" else header[:2] for header in _HUNK.findall(patch))
+    return [range(int(start), int(start) + int(count or 1)) for start, count in sides]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,6 @@ The REVMEND_* settings apply, so it runs with or without a model.
 
 import argparse
 import json
-import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +15,6 @@ from typing import Any
 from pull_requests import PullRequest, add_arguments, pull_requests
 
 Json = dict[str, Any]
-HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 
 
 def review(pull: PullRequest) -> Json:
@@ -27,27 +25,24 @@ def review(pull: PullRequest) -> Json:
 
 
 def faults(pull: PullRequest, report: Json) -> list[str]:
-    diff = ("diff", "--find-renames", f"{pull.base}...{pull.head}")
-    paths = pull.git(*diff, "--name-only", "-z").split("\0")[:-1]
-    patches = dict(zip(paths, re.split(r"(?m)^diff --git ", pull.git(*diff))[1:], strict=True))
+    hunks = {side: pull.hunks(side, context=3) for side in ("left", "right")}
     found = []
     if report["status"] != "complete":
         found.append(f"is {report['status']}")
-    if sorted(file["path"] for file in report["files"]) != sorted(paths):
+    if sorted(file["path"] for file in report["files"]) != sorted(hunks["right"]):
         found.append("lists other files than git")
     found += [
         f"places {finding['path']}:{finding['start_line']} outside the hunks"
         for finding in report["findings"]
-        if finding["placement"] == "inline" and not in_a_hunk(finding, patches[finding["path"]])
+        if finding["placement"] == "inline" and not in_a_hunk(finding, hunks[finding["side"]])
     ]
     return found
 
 
-def in_a_hunk(finding: Json, patch: str) -> bool:
-    ranges = [hunk[2:] if finding["side"] == "right" else hunk[:2] for hunk in HUNK.findall(patch)]
+def in_a_hunk(finding: Json, hunks: dict[str, list[range]]) -> bool:
     return any(
-        int(start) <= finding["start_line"] <= finding["end_line"] < int(start) + int(count or 1)
-        for start, count in ranges
+        lines.start <= finding["start_line"] <= finding["end_line"] < lines.stop
+        for lines in hunks[finding["path"]]
     )
 
 

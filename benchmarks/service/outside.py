@@ -97,7 +97,8 @@ class Outside:
         if fate == "cut" or fate.endswith("after storing"):
             reply = _held_back(handler, serve)
         else:
-            reply = read_request_body(handler) and b""
+            read_request_body(handler)
+            reply = b""
         if fate == "cut":
             handler.wfile.write(reply[:-20])
         elif fate.startswith("hang"):
