@@ -100,8 +100,8 @@ class Values:
     def _is_hidden(self, path: str, binding: Binding, position: int) -> bool:
         """Whether a nearer function or import has the same name."""
         table = self._files.table(path)
-        rivals = table.named(binding.name) if table else []
-        scopes = [each.scope for each in (*rivals, *self._names.named_imports(path, binding.name))]
+        scopes = [each.scope for each in (table.named(binding.name) if table else ())]
+        scopes += [each.scope for each in self._names.named_imports(path, binding.name)]
         return any(
             scope and sees(scope, position) and scope[0] >= binding.scope[0] for scope in scopes
         )
