@@ -79,13 +79,6 @@ def work(settings: Settings, alive_file: Path | None = None) -> None:
         log.info("worker ready", slots=jobs.slots, version=VERSION)
 
 
-def migrate(settings: Settings) -> str:
-    with Database(settings.database_url) as database:
-        if schema.upgrade(database):
-            return f"Migrated {database}."
-        return f"Nothing to do: {database} is up to date."
-
-
 @contextmanager
 def running_service(
     settings: Settings, host: str = "127.0.0.1", port: int = 0

@@ -3,6 +3,7 @@
 import difflib
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
@@ -295,6 +296,11 @@ class Settings(BaseSettings):
             client_secret=self.github_client_secret,
             token=os.environ.get("GITHUB_TOKEN", "").strip() or None,
         )
+
+    def github_settings_of_a_command(self) -> GitHubSettings:
+        """Whoever runs a command with a token of their own acts as its holder, not as the App."""
+        github = self.github_settings()
+        return replace(github, app_id=None, private_key=None) if github.token else github
 
 
 def load_settings() -> Settings:

@@ -1,7 +1,6 @@
 """Checks a repository's config and the operator's policy, and prints what they come to."""
 
 import json
-import sys
 from dataclasses import asdict, is_dataclass
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from analyzers.configuration.values import keys_of
 from analyzers.terms import OPEN_TERMS, OperatorTerms, Terms
 from retrieval.errors import BadInput
 from service.cli.output import write
+from service.cli.telling import tell
 from service.settings import Settings
 
 
@@ -23,7 +23,7 @@ def check_files(
     policy = policy or settings.policy_file
     file = _config_file(path, is_optional=policy is not None)
     if policy:
-        print(f"{policy} has no mistake.", file=sys.stderr)
+        tell(f"{policy} has no mistake.")
     terms = OPEN_TERMS if repository is None else operator.of(repository)
     if repository is not None:
         _print_terms(terms)
@@ -36,7 +36,7 @@ def check_files(
             "\n".join(each.replace(CONFIG_PATH, str(file), 1) for each in config.problems)
         )
     if file:
-        print(f"{file} has no mistake.", file=sys.stderr)
+        tell(f"{file} has no mistake.")
 
 
 def _config_file(path: Path | None, is_optional: bool) -> Path | None:

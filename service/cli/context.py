@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Literal
 
 from analyzers.pipeline import gather_context
 from analyzers.quoting import make_printable
@@ -12,6 +11,7 @@ from analyzers.request import Choices
 from retrieval.context.build import Context
 from retrieval.context.settings import Strategy
 from retrieval.context.tokens import estimate_tokens
+from service.cli.flags import PlainFormat
 from service.cli.output import write
 from service.cli.review import opened
 from service.cli.selection import Selection
@@ -22,7 +22,7 @@ def print_context(
     selection: Selection,
     strategy: Strategy | None,
     budget: int,
-    format: Literal["text", "json"],
+    format: PlainFormat,
     settings: Settings,
 ) -> None:
     with opened(selection, Choices(strategy=strategy), settings) as (request, ports, _):

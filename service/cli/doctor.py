@@ -2,16 +2,17 @@
 
 import json
 import os
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING
 
 import typer
 
 from analyzers.version import VERSION
+from service.cli.exits import EXIT_FINDING
+from service.cli.flags import PlainFormatOption
 
 if TYPE_CHECKING:
     from service.diagnosis.result import Diagnosis
 
-_EXIT_FAILED = 1
 _LABELS = {
     "ok": "ok",
     "warning": "warning",
@@ -21,11 +22,7 @@ _LABELS = {
 }
 
 
-def doctor(
-    format: Annotated[
-        Literal["text", "json"], typer.Option(help="The form of the output.")
-    ] = "text",
-) -> None:
+def doctor(format: PlainFormatOption = "text") -> None:
     """Check the set-up, and give each failure's remedy.
 
     It changes nothing. A model, if one is set, is sent about 30,000 tokens.
@@ -41,7 +38,7 @@ def doctor(
         if format == "text":
             write(_as_text(diagnosis))
     write(_summary(found) if format == "text" else _as_json(found))
-    code = _EXIT_FAILED if _failed(found) else 0
+    code = EXIT_FINDING if _failed(found) else 0
     if any(each.is_overdue for each in found):
         # An orderly exit would wait for the threads of a review that was given up.
         os._exit(code)

@@ -4,7 +4,6 @@ import json
 import time
 from dataclasses import asdict
 from pathlib import Path
-from typing import Literal
 
 from analyzers.render.counts import counted
 from retrieval.cache.tidying import tidy_cache
@@ -14,13 +13,14 @@ from retrieval.index.index import Index
 from retrieval.index.store import IndexStore, store_folder
 from retrieval.snapshots.commit import CommitSnapshot
 from retrieval.snapshots.git import GitRepository
+from service.cli.flags import PlainFormat
 from service.cli.output import progress_line, write
 from service.cli.selection import current_files
 from service.settings import Settings
 
 
 def print_index(
-    folder: str | None, revision: str | None, format: Literal["text", "json"], settings: Settings
+    folder: str | None, revision: str | None, format: PlainFormat, settings: Settings
 ) -> None:
     started = time.perf_counter()
     with (

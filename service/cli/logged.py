@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import structlog
 
 from retrieval.errors import BadInput, Unavailable
-from service.cli.telling import EXIT_BAD_INPUT, EXIT_INTERNAL_ERROR
+from service.cli.exits import EXIT_BAD_INPUT, EXIT_INTERNAL_ERROR
 from service.logs import logging_everything
 from service.settings import Settings, load_settings, misspelled_settings
 

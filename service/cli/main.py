@@ -17,8 +17,10 @@ from retrieval.errors import BadInput, Unavailable
 from service.cli import backup, config, doctor, purge, rotate, token
 from service.cli.bench import commands as bench
 from service.cli.completion import completion
+from service.cli.exits import EXIT_BAD_INPUT, EXIT_INTERNAL_ERROR
+from service.cli.flags import PlainFormatOption
 from service.cli.starting import read_settings
-from service.cli.telling import EXIT_BAD_INPUT, EXIT_INTERNAL_ERROR, complain
+from service.cli.telling import complain
 
 RepositoryArgument = Annotated[
     str | None, typer.Argument(metavar="[REPO]", help="A repository's folder (default: this one).")
@@ -34,7 +36,6 @@ StrategyOption = Annotated[
     Strategy | None,
     typer.Option(help="How the model's context is chosen (default: the repository's choice)."),
 ]
-PlainFormatOption = Annotated[Literal["text", "json"], typer.Option(help="The form of the output.")]
 NoFixOption = Annotated[bool, typer.Option("--no-fix", help="Offer no fixes.")]
 FailOnOption = Annotated[
     Severity | None, typer.Option(help="Exit with 1 on a finding this severe or worse.")
@@ -298,10 +299,9 @@ def worker(
 @app.command()
 def migrate() -> None:
     """Bring the database's tables up to this release."""
-    settings = read_settings()
-    from service import processes
+    from service.cli.migrate import migrate
 
-    print(processes.migrate(settings))
+    print(migrate(read_settings()))
 
 
 @app.command()

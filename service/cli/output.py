@@ -7,9 +7,7 @@ from contextlib import contextmanager
 
 from analyzers.render.formats import Format, render
 from analyzers.report import Report, Severity
-
-EXIT_FINDING = 1
-EXIT_PARTIAL = 3
+from service.cli.exits import EXIT_FINDING, EXIT_PARTIAL
 
 _STAGES = {
     "change": "Reading the change",

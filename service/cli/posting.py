@@ -11,12 +11,13 @@ from analyzers.render.formats import Format
 from analyzers.report import Report, Severity
 from analyzers.request import Choices, ReviewRequest
 from retrieval.errors import BadInput, Unavailable
+from service.cli.exits import EXIT_BAD_INPUT, EXIT_FINDING
 from service.cli.inputs import read_imported
-from service.cli.output import EXIT_FINDING, exit_code, print_report
+from service.cli.output import exit_code, print_report
 from service.cli.review import opened
 from service.cli.selection import Selection
 from service.cli.starting import log_warnings
-from service.cli.telling import EXIT_BAD_INPUT, complain, tell
+from service.cli.telling import complain, tell
 from service.cli.workflow import leave_results
 from service.logs import configure_logs
 from service.settings import Settings

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from retrieval.errors import BadInput
+from service.cli.exits import EXIT_FINDING
 from service.cli.starting import open_database, read_settings
 from service.cli.telling import complain
 
@@ -76,7 +77,7 @@ def encryption_keys() -> None:
             f"No key here opens {counted(tally['unreadable'], 'item')}. Add the key of their time"
             " after the first, and run this again. If it is lost, see docs/rotation.md.",
         )
-        raise typer.Exit(1)
+        raise typer.Exit(EXIT_FINDING)
     print("Nothing in the database needs another key. Backups made before now still do.")
 
 

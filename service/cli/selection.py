@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from retrieval.snapshots.git import GitRepository
 from retrieval.snapshots.mirrors import Mirrors
 from retrieval.snapshots.snapshot import Snapshot
 from retrieval.snapshots.work_tree import WorkTreeSnapshot
+from service.cli.inputs import read_input
 from service.settings import Settings
 
 if TYPE_CHECKING:
@@ -89,9 +90,7 @@ def _pull_request(url: str, settings: Settings, stack: ExitStack) -> Selected:
     from workers.github.checkout import open_pull
     from workers.github.client import GitHub
 
-    github_settings = settings.github_settings()
-    if github_settings.token:
-        github_settings = replace(github_settings, app_id=None, private_key=None)
+    github_settings = settings.github_settings_of_a_command()
     address = parse_pull_url(url, github_settings)
     pull = stack.enter_context(GitHub(github_settings)).pull_request(address)
     mirrors = Mirrors(settings.cache_dir / "mirrors", settings.cache_bytes)
@@ -103,12 +102,7 @@ def _pull_request(url: str, settings: Settings, stack: ExitStack) -> Selected:
 def _read_diff(path: Path) -> bytes:
     if str(path) == "-":
         return sys.stdin.buffer.read()
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise BadInput(
-            f"Cannot read {path} ({error.strerror}). Give --diff a file, or - for standard input."
-        ) from None
+    return read_input(path, "Give --diff a file, or - for standard input.")
 
 
 def _diff(diff: bytes, target: str | None, settings: Settings, stack: ExitStack) -> Selected:

@@ -3,9 +3,6 @@
 import sys
 from typing import Literal
 
-EXIT_BAD_INPUT = 2
-EXIT_INTERNAL_ERROR = 70
-
 
 def tell(line: str) -> None:
     _write(" ".join(line.split()))

@@ -1,12 +1,13 @@
 """`revmend token`: its commands and flags. Each imports its work when it runs."""
 
 import json
-import sys
 from typing import Annotated, Any, Literal
 
 import typer
 
+from service.cli.flags import PlainFormatOption
 from service.cli.starting import open_database, read_settings
+from service.cli.telling import tell
 
 app = typer.Typer(
     help="Create, list and revoke API tokens.", no_args_is_help=True, rich_markup_mode=None
@@ -41,15 +42,11 @@ def create(
     new = read_new_token(name, role, repository or (), expires, settings.github_settings())
     with open_database(settings) as database:
         print(issue_token(database, new))
-        print(f"Created {name}, with the role {role}, in {database}.", file=sys.stderr)
+        tell(f"Created {name}, with the role {role}, in {database}.")
 
 
 @app.command("list")
-def list_all(
-    format: Annotated[
-        Literal["text", "json"], typer.Option(help="The form of the output.")
-    ] = "text",
-) -> None:
+def list_all(format: PlainFormatOption = "text") -> None:
     """List the tokens, with the expired and the revoked ones."""
     from storage.tokens import list_tokens
 
@@ -70,7 +67,7 @@ def list_all(
     elif tokens:
         _print_table(tokens)
     else:
-        print("There is no token yet. `revmend token create NAME` makes one.", file=sys.stderr)
+        tell("There is no token yet. `revmend token create NAME` makes one.")
 
 
 @app.command()

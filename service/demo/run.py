@@ -22,6 +22,8 @@ _POLL_SECONDS = 0.2
 _UNUSED_SETTINGS = (
     "api_token",
     "public_url",
+    "policy_file",
+    "retention_days",
     "github_app_id",
     "github_private_key",
     "github_webhook_secret",
@@ -50,7 +52,7 @@ def serve_demo(settings: Settings, host: str, port: int) -> None:
 
 @contextmanager
 def _demo_service(settings: Settings, host: str, port: int) -> Iterator[RunningService]:
-    """Uses the model that is set, but none of the operator's data, queue, token or App."""
+    """Uses the model that is set, but none of the operator's data, queue, policy, token or App."""
     with tempfile.TemporaryDirectory(prefix="revmend-demo-") as folder:
         own_data = {"data_dir": Path(folder), "database_url": f"sqlite:///{folder}/revmend.db"}
         isolated = settings.model_copy(update={**own_data, **dict.fromkeys(_UNUSED_SETTINGS)})

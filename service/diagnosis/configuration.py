@@ -73,10 +73,7 @@ def _load_whole() -> Settings:
     settings = load_settings()
     web_url(settings.github_settings())
     settings.terms()
-    try:
-        settings.policy()
-    except BadInput as error:
-        raise BadInput(f"{PREFIX}SPECS_DIR: {error}") from None
+    settings.policy()
     return settings
 
 

@@ -1,15 +1,17 @@
 """A fix's patch as highlighted lines."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from analyzers.report import Finding
 from retrieval.change.change import Line
+from retrieval.change.decoding import printable
+from retrieval.change.diff_parser import parse_diff
+from retrieval.change.hunks import numbered
+from retrieval.errors import BadInput
 from service.pages.highlighting import highlight_hunks
-
-_MARKERS: dict[str, Literal[" ", "+", "-"]] = {" ": " ", "+": "+", "-": "-"}
 
 
 class Piece(NamedTuple):
@@ -34,32 +36,18 @@ def pieces_by_patch(findings: Iterable[Finding]) -> dict[str, list[Piece]]:
 
 
 def _hunks(patch: str) -> list[tuple[str, int, list[Line]]]:
-    """Reads what revmend wrote, in which each file starts with `diff --git`."""
-    hunks: list[tuple[str, int, list[Line]]] = []
-    path, in_header = "", True
-    for written in patch.split("\n"):
-        marker = _MARKERS.get(written[:1])
-        text = written[1:].removesuffix("\r").removeprefix("\ufeff")
-        if written.startswith("diff --git "):
-            in_header = True
-        elif in_header and written.startswith("+++ "):
-            path = _unquoted(written.removeprefix("+++ ")).removeprefix("b/")
-        elif written.startswith("@@ -"):
-            hunks.append((path, int(written.removeprefix("@@ -").partition(",")[0]), []))
-            in_header = False
-        elif not in_header and marker:
-            hunks[-1][2].append(Line(marker, text, None, None))
-    return hunks
+    try:
+        files = parse_diff(patch.encode()).patches
+    except BadInput:
+        return []
+    return [
+        (printable(file.path), hunk.old_start, list(numbered(hunk).lines))
+        for file in files
+        for hunk in file.hunks
+    ]
 
 
 def _trimmed(path: str, first_line: int, lines: list[Line]) -> tuple[str, int, list[Line]]:
     """Without the blank lines of context at its ends."""
     filled = [at for at, line in enumerate(lines) if line.marker != " " or line.text.strip()]
     return path, first_line + filled[0], lines[filled[0] : filled[-1] + 1]
-
-
-def _unquoted(name: str) -> str:
-    if not name.startswith('"'):
-        return name
-    octets = name[1:-1].encode().decode("unicode_escape").encode("latin-1")
-    return octets.decode(errors="backslashreplace")

@@ -4,7 +4,8 @@ import pytest
 
 from retrieval.errors import BadInput, Unavailable
 from service.api.token import stored_token
-from service.processes import migrate, serve, work
+from service.cli.migrate import migrate
+from service.processes import serve, work
 from tests.support.model_server import ModelServer, review
 from tests.support.postgres import new_postgres_database
 from tests.support.programs import free_port

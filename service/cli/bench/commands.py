@@ -7,6 +7,7 @@ import typer
 
 from analyzers.request import Profile, ReviewOptions
 from retrieval.context.settings import DEFAULT_STRATEGY, Strategy
+from service.cli.flags import PlainFormatOption
 
 _TARGET_PRECISION = 0.5
 
@@ -51,7 +52,6 @@ RepoUrlOption = Annotated[
     ),
 ]
 LanguageOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this language.")]
-TableOption = Annotated[Literal["text", "json"], typer.Option(help="The form of the output.")]
 
 app = typer.Typer(
     help="Measure reviews against labelled data.", no_args_is_help=True, rich_markup_mode=None
@@ -118,7 +118,7 @@ def score(
         Path | None,
         typer.Option(metavar="FILE", help="Write what became of each comment, as JSON Lines."),
     ] = None,
-    format: Annotated[Literal["text", "json"], typer.Option(help="The output's form.")] = "text",
+    format: PlainFormatOption = "text",
 ) -> None:
     """Score a stored run, or any tool's comments.
 
@@ -196,7 +196,7 @@ def detect(
         typer.Option(metavar="N", min=1, help="At most N cases of each category and label."),
     ] = None,
     seed: Annotated[int, typer.Option(help="Chooses the sample.")] = 1,
-    format: TableOption = "text",
+    format: PlainFormatOption = "text",
 ) -> None:
     """Score the static checks on a public set of labelled flaws."""
     from service.cli.bench.detection import print_detection
@@ -210,7 +210,7 @@ def real_fixes(
     repo_url: RepoUrlOption = None,
     language: LanguageOption = None,
     jobs: Annotated[int, typer.Option(metavar="N", min=1, help="Fixes at once.")] = 1,
-    format: TableOption = "text",
+    format: PlainFormatOption = "text",
 ) -> None:
     """Review real security fixes and their undoings, with the model if one is set.
 

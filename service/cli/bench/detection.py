@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
-from typing import Literal
 
 from analyzers.llm.client import ModelClient
 from analyzers.ports import Ports
@@ -19,10 +18,10 @@ from scoring.detection.real_fixes import Outcome, RealFix, read_fixes, try_fix
 from scoring.detection.sets.registry import SETS
 from scoring.detection.synthetic import LanguageScore, Rates, flagged_cases, score_by_language
 from service.cli.bench.cloning import repositories_at
-from service.cli.output import EXIT_PARTIAL, progress_line, write
+from service.cli.exits import EXIT_PARTIAL
+from service.cli.flags import PlainFormat
+from service.cli.output import progress_line, write
 from service.cli.starting import read_settings
-
-Format = Literal["text", "json"]
 
 
 def print_detection(
@@ -31,7 +30,7 @@ def print_detection(
     language: str | None,
     sample: int | None,
     seed: int,
-    format: Format,
+    format: PlainFormat,
 ) -> None:
     if name not in SETS:
         raise BadInput(f"{name!r} is not a labelled set. Choose one of {', '.join(SETS)}.")
@@ -90,7 +89,7 @@ def _as_table(scores: dict[str, LanguageScore]) -> Iterator[str]:
 
 
 def print_real_fixes(
-    dataset: Path, repo_url: str | None, language: str | None, jobs: int, format: Format
+    dataset: Path, repo_url: str | None, language: str | None, jobs: int, format: PlainFormat
 ) -> int:
     settings = read_settings()
     fixes = [fix for fix in read_fixes(dataset) if language in (None, fix.language)]

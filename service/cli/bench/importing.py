@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
 
 from analyzers.render.counts import counted
@@ -10,7 +9,8 @@ from retrieval.errors import BadInput, Unavailable
 from retrieval.snapshots.mirrors import Mirrors
 from scoring.aacr.importing import Importer
 from scoring.aacr.records import Record, record_to_json
-from service.cli.output import EXIT_PARTIAL, write
+from service.cli.exits import EXIT_PARTIAL
+from service.cli.output import write
 from service.cli.starting import read_settings
 from service.cli.telling import complain, tell
 from workers.github.address import web_url
@@ -22,9 +22,7 @@ from workers.jobs.request import repository_name
 def print_dataset(repository: str, limit: int, ignored_users: Sequence[str]) -> int:
     """Gives the exit code."""
     settings = read_settings()
-    github_settings = settings.github_settings()
-    if github_settings.token:
-        github_settings = replace(github_settings, app_id=None, private_key=None)
+    github_settings = settings.github_settings_of_a_command()
     owner, name = _owner_and_name(repository, github_settings)
     records: list[Record] = []
     code = 0

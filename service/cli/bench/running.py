@@ -22,7 +22,8 @@ from scoring.aacr.replay import Ended, Replay
 from scoring.aacr.stored_runs import cases_to_review
 from scoring.aacr.subset import choose
 from service.cli.bench.cloning import repositories_at
-from service.cli.output import EXIT_PARTIAL, write
+from service.cli.exits import EXIT_PARTIAL
+from service.cli.output import write
 from service.cli.starting import open_database, read_settings
 from service.cli.telling import tell
 from service.settings import Settings

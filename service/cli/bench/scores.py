@@ -14,7 +14,8 @@ from scoring.aacr.render import tables
 from scoring.aacr.render.text import as_text
 from scoring.aacr.score import Judged, Score, score_of
 from service.cli.bench.judging import Judging, judge_all
-from service.cli.output import EXIT_PARTIAL, write
+from service.cli.exits import EXIT_PARTIAL
+from service.cli.output import write
 from service.cli.starting import open_database, read_settings
 from service.cli.telling import complain
 

@@ -8,7 +8,7 @@ import httpx
 import pytest
 import structlog
 
-from service.processes import migrate
+from service.cli.migrate import migrate
 from tests.support.access import Browser, database_in, field, issue, text_of
 from tests.support.github.accounts import WEBHOOK_SECRET, app_private_key
 from tests.support.github.oauth import CLIENT_SECRET, Site

@@ -6,7 +6,7 @@ from fastapi.testclient import TestClient
 from analyzers.version import VERSION
 from service.api import monitoring
 from service.api.app import create_app
-from service.processes import migrate
+from service.cli.migrate import migrate
 from storage.database import Database
 from tests.support.github.hosted import signed_delivery
 from tests.support.monitoring import samples_of

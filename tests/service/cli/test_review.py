@@ -205,6 +205,12 @@ def test_the_demo_shows_the_finding_across_files_with_its_fix(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_the_demo_runs_under_a_policy_that_serves_no_bare_diff(tmp_path):
+    (tmp_path / "policy.toml").write_text('[[repository]]\nmatch = "acme/*"\n')
+    done = revmend("demo", cwd=tmp_path, POLICY=str(tmp_path / "policy.toml"))
+    assert "CWE-89" in done.stdout, done.stderr
+
+
 def test_a_diff_that_is_relative_to_a_subfolder_is_reviewed_with_the_repository(flawed):
     diff = flawed.git("diff", "--relative=shop")
     assert places(report_of("--diff", "-", cwd=flawed.path / "shop", input=diff)) == [shop.SINK]
