@@ -89,7 +89,9 @@ class _Review:
         if request.options.fix and wanted:
             with meter.stage("repair"):
                 accepted = request.memory.accepted_fixes
-                notes += self.repairer.use_model(wanted, shown, ports, accepted, judgement.doubts)
+                notes += self.repairer.use_model(
+                    wanted, shown, ports, accepted, judgement.doubts, request.guidance.language
+                )
         failed = {**judgement.failed, **result.failed}
         return ranked, replace(result, notes=tuple(notes), failed=failed)
 

@@ -46,6 +46,8 @@ class Fixer:
     limits: Limits
     tester: Tester
     accepted: Sequence[AcceptedFix]
+    language: str | None
+    """Of comments and descriptions. None is English."""
 
     def repair(self, case: Case, others: Sequence[Tried]) -> None:
         """`others` are the fixes already chosen for the same files. Raises `ModelError`."""
@@ -155,6 +157,7 @@ class Fixer:
             "rejected": rejected[-_MOST_REJECTED_SHOWN:],
             "idioms": self._idioms(case),
             "is_short": is_short,
+            "language": self.language,
         }
 
     def _code(self, case: Case, values: dict[str, object], share: float) -> object:

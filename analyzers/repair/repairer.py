@@ -77,6 +77,7 @@ class Repairer:
         ports: Ports,
         accepted: Sequence[AcceptedFix] = (),
         doubted: Collection[str] = (),
+        language: str | None = None,
     ) -> list[str]:
         """Gives notes. `shown` and `ports` are masked, and `doubted` holds fingerprints."""
         model, cases = ports.model, self._for_the_model(findings, doubted)
@@ -90,7 +91,8 @@ class Repairer:
         def repair(case: Case, others: list[Tried]) -> None:
             try:
                 if not self._share(case, others):
-                    fixer = Fixer(self._tree, shown, asker, model.limits(), self._tester, accepted)
+                    limits, tester = model.limits(), self._tester
+                    fixer = Fixer(self._tree, shown, asker, limits, tester, accepted, language)
                     fixer.repair(case, others)
             except ModelError as error:
                 case.reason, errors[case] = f"the model failed. {error}", str(error)

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from analyzers.guidance import Guidance
 from analyzers.llm.client import ModelClient
 from analyzers.memory import AcceptedFix, Memory
 from analyzers.ports import Ports
@@ -93,6 +94,15 @@ def test_a_models_fix_is_checked_judged_and_described(store, way):
     assert "Prices" not in model.prompts["verdict"][0]
     assert "Allow only" not in model.prompts["verdict"][0]
     assert report_from_json(report_to_json(report)) == report
+
+
+def test_a_reviews_language_adds_one_line_to_the_fixers_prompt(store):
+    plain, german = Model(fixes(GUARD)), Model(fixes(GUARD))
+    plain.review(store, ORDER)
+    german.review(store, ORDER, guidance=Guidance(language="German"))
+    *before, added, last = german.prompts["fix"][0].splitlines()
+    assert "German" in added
+    assert [*before, last] == plain.prompts["fix"][0].splitlines()
 
 
 def test_without_a_model_a_finding_is_described_and_says_why_it_has_no_fix(store):
