@@ -47,7 +47,8 @@ def test_the_manual_gives_the_limits_of_the_code():
         f" {parser.seconds:g} s of CPU",
         f"{MAX_DEPTH} levels",
         f"{FUNCTION_STEPS:,} steps",
-        f"{history.MOST_COMMITS:,} commits, {history.MOST_VERSIONS:,} files",
+        f"{history.MOST_COMMITS:,} commits, {history.MOST_VERSIONS:,} files,"
+        f" {mib(history._MOST_BYTES)}",
         f"{MAX_CONFIG_BYTES // 1024} KiB",
         f"{MOST_FILES:,}, or a listing of {mib(runner.MOST_OUTPUT_BYTES)}",
         f"{DEFAULT_CACHE_BYTES // GIGABYTE} GB",
