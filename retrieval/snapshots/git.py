@@ -59,9 +59,9 @@ class GitRepository:
         """The id of the commit that a revision names, if it names one."""
         if not revision.isprintable() or revision.startswith(("-", "^")):
             return None
-        # In two steps, since a suffix would become part of a revision such as `:/fix typo`.
-        found = self._verify(revision)
-        return found and self._verify(f"{found}^{{commit}}")
+        # A suffix would become part of a revision such as `:/fix typo`, so that takes two steps.
+        found = self._verify(revision) if ":" in revision else revision
+        return self._verify(f"{found}^{{commit}}") if found else None
 
     def resolve(self, revision: str) -> str:
         """Like `find`, but raises `BadInput`."""
