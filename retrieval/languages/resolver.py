@@ -13,6 +13,7 @@ from retrieval.index.targets import Target
 from retrieval.parsing.facts import Binding, Import
 
 if TYPE_CHECKING:
+    # Resolving is mutually recursive: `Names` asks a resolver, which asks it for further names.
     from retrieval.index.names import Names
 
 
@@ -128,6 +129,16 @@ class Resolver:
     def other_words(self, target: Target) -> Sequence[str]:
         """Words by which to find the files that import it without using its name."""
         return ()
+
+    def package_of(self, path: str) -> str:
+        """The package or namespace that the whole file declares; empty if there is none."""
+        table = self.files.table(path)
+        return (table.facts.package if table else None) or ""
+
+    def doc_of(self, target: Target) -> str:
+        lines = target.definition.doc
+        source = self.files.source(target.path) if lines else None
+        return source.excerpt(*lines) if source and lines else ""
 
     def project(self, path: str) -> str:
         """The folder of the monorepo's package that holds this file."""

@@ -56,7 +56,7 @@ class LanguageResolver(Resolver):
             if imported.alias is not None or imported.name is not None:
                 continue
             for module in self.module(path, imported):
-                if isinstance(module, Module) and self._package(module.paths[0]) == name:
+                if isinstance(module, Module) and self.package_of(module.paths[0]) == name:
                     return (module,)
                 if isinstance(module, External) and module.name.endswith(f"/{name}"):
                     return (module,)
@@ -103,14 +103,10 @@ class LanguageResolver(Resolver):
         def find() -> tuple[str, ...]:
             sources = self._sources(folder_of(path), tests=_is_test(path))
             self.files.load(sources)
-            package = self._package(path)
-            return tuple(each for each in sources if self._package(each) == package)
+            package = self.package_of(path)
+            return tuple(each for each in sources if self.package_of(each) == package)
 
         return self.names.memo.answer(("go package", path), find)
-
-    def _package(self, path: str) -> str | None:
-        table = self.files.table(path)
-        return table.facts.package if table else None
 
     def _sources(self, folder: str, *, tests: bool) -> tuple[str, ...]:
         paths = self.files.layout.files_in(folder)

@@ -45,7 +45,7 @@ class LanguageResolver(Resolver):
         return self._in_package(origin, module.name, name) or self._package(full_name)
 
     def ambient(self, path: str, name: str) -> Meanings:
-        return self._in_package(path, self._package_of(path), name)
+        return self._in_package(path, self.package_of(path), name)
 
     def undeclared(self, path: str, name: str) -> Meanings:
         if name[:1].islower():
@@ -91,10 +91,6 @@ class LanguageResolver(Resolver):
         folder = package.replace(".", "/")
         likely: Sequence[str] = [each for each in named if folder_of(each).endswith(folder)]
         for path in likely or named[:_MOST_MISPLACED]:
-            if self._package_of(path) == package:
+            if self.package_of(path) == package:
                 return self.names.top_level((path,), name)
         return ()
-
-    def _package_of(self, path: str) -> str:
-        table = self.files.table(path)
-        return (table.facts.package if table else None) or ""

@@ -100,7 +100,7 @@ class LanguageResolver(Resolver):
         written = definition.type
         if written is None and self._has_jsdoc:
             read = jsdoc.value_type if definition.kind in _VARIABLES else jsdoc.result_type
-            written = read(self._doc(target))
+            written = read(self.doc_of(target))
         return written and jsdoc.with_modules_as_names(written)
 
     def type_of_local(self, path: str, binding: Binding) -> str | None:
@@ -134,18 +134,13 @@ class LanguageResolver(Resolver):
         """The compiler ignores such types in TypeScript."""
         return self.language == "javascript"
 
-    def _doc(self, target: Target) -> str:
-        lines = target.definition.doc
-        source = self.files.source(target.path) if lines else None
-        return source.excerpt(*lines) if source and lines else ""
-
     def _documented_local(self, path: str, binding: Binding) -> str | None:
         table, source = self.files.table(path), self.files.source(path)
         if table is None or source is None or "/**" not in source.text:
             return None
         for function in table.around(binding.position)[:1]:
             if function.kind in CALLABLE_KINDS and function.span.start == binding.position:
-                return jsdoc.parameter_type(self._doc(Target(path, function)), binding.name)
+                return jsdoc.parameter_type(self.doc_of(Target(path, function)), binding.name)
         start = max(binding.scope[0], binding.position - _LONGEST_DECLARATION)
         code = source.utf8[start : binding.position].decode(errors="replace")
         return jsdoc.local_type(code, binding.name)

@@ -43,7 +43,7 @@ class LanguageResolver(Resolver):
         return self._qualified(join(*module.folders, name), f"{module.name}.{name}")
 
     def ambient(self, path: str, name: str) -> Meanings:
-        namespace = self._namespace_of(path)
+        namespace = self.package_of(path)
         return self._in_namespace(path, namespace, name) if namespace else ()
 
     def undeclared(self, path: str, name: str) -> Meanings:
@@ -54,7 +54,7 @@ class LanguageResolver(Resolver):
         if not name[:1].isupper():
             return ()
         # The start of a longer name, which may or may not have had a backslash before it.
-        own = self._namespace_of(path)
+        own = self.package_of(path)
         names = [f"{own}.{name}", name] if own else [name]
         return next(((self._module(path, e),) for e in names if self._is_namespace(e)), ())
 
@@ -87,7 +87,7 @@ class LanguageResolver(Resolver):
         declared = target.definition.type
         if declared not in (None, "array", "iterable", "?array", "mixed", "object"):
             return declared
-        return docblocks.result_type(self._doc(target)) or declared
+        return docblocks.result_type(self.doc_of(target)) or declared
 
     def type_of_local(self, path: str, binding: Binding) -> str | None:
         table = self.files.table(path)
@@ -96,7 +96,7 @@ class LanguageResolver(Resolver):
             return binding.type
         function = next(iter(table.around(binding.position)), None)
         if function is not None and function.span.start == binding.position:
-            comment = self._doc(Target(path, function))
+            comment = self.doc_of(Target(path, function))
         else:
             comment = source.utf8[binding.scope[0] : binding.position].decode(errors="replace")
         return docblocks.variable_type(comment, binding.name) or binding.type
@@ -113,17 +113,12 @@ class LanguageResolver(Resolver):
         source = self.files.source(path)
         return source is not None and re.search(declared, source.text) is not None
 
-    def _doc(self, target: Target) -> str:
-        lines = target.definition.doc
-        source = self.files.source(target.path) if lines else None
-        return source.excerpt(*lines) if source and lines else ""
-
     def _forwarded(self, type_: Target) -> tuple[Target, ...]:
         def find() -> tuple[Target, ...]:
             position = type_.definition.span.start - 1
             return types_among(
                 each
-                for name in docblocks.forwarded_types(self._doc(type_))
+                for name in docblocks.forwarded_types(self.doc_of(type_))
                 for each in (
                     self._qualified(type_.path, _dotted(name))
                     if name.startswith("\\")
@@ -148,7 +143,7 @@ class LanguageResolver(Resolver):
             return ()
 
         def among(paths: Sequence[str]) -> tuple[Target, ...]:
-            inside = [path for path in paths if self._namespace_of(path) == namespace]
+            inside = [path for path in paths if self.package_of(path) == namespace]
             return self.names.top_level(inside, name)
 
         def find() -> tuple[Target, ...]:
@@ -174,14 +169,10 @@ class LanguageResolver(Resolver):
             paths = self.files.search(self.language, f"namespace {dotted}", defined=False)
             folders = set(dotted.lower().split("."))
             paths.sort(key=lambda path: len(folders.difference(path.lower().split("/"))))
-            declared = (self._namespace_of(path) for path in paths[:_MOST_FILES_PROBED])
+            declared = (self.package_of(path) for path in paths[:_MOST_FILES_PROBED])
             return (any(f"{each}.".startswith(f"{dotted}.") for each in declared),)
 
         return any(self.names.memo.answer(("php namespace", dotted), find))
-
-    def _namespace_of(self, path: str) -> str:
-        table = self.files.table(path)
-        return (table.facts.package if table else None) or ""
 
     def _included(self, path: str, expression: str) -> tuple[str, ...]:
         """The file that the last literal of an include names, whatever folder comes before it."""
@@ -199,7 +190,7 @@ class LanguageResolver(Resolver):
         for path in pending:
             found = self.names.top_level((path,), name)
             is_variable = all(each.definition.kind in VALUE_KINDS for each in found)
-            if found and (is_variable or not self._namespace_of(path)):
+            if found and (is_variable or not self.package_of(path)):
                 return found
             table = self.files.table(path)
             for imported in table.wildcards if table and len(pending) < _MOST_INCLUDED else ():

@@ -81,10 +81,10 @@ class LanguageResolver(Resolver):
 
     def _module(self, path: str, dotted: str) -> Meanings:
         def find() -> Meanings:
-            module = (
-                self._relative(path, dotted) if dotted[:1] == "." else self._absolute(path, dotted)
-            )
-            return (module,) if module else () if dotted[:1] == "." else (External(dotted),)
+            if dotted.startswith("."):
+                module = self._relative(path, dotted)
+                return (module,) if module else ()
+            return (self._absolute(path, dotted) or External(dotted),)
 
         return self.names.memo.answer(("python module", path, dotted), find)
 

@@ -74,6 +74,10 @@ class Builder:
         self._current.instructions.append(form.Constant(span_of(node), target, value))
         return target
 
+    def number(self, node: Node, value: int | float | None) -> str:
+        """None stands for a literal that could not be read."""
+        return self.unknown(node) if value is None else self.constant(node, value)
+
     def operator(self, node: Node, name: OperatorName, *operands: str) -> str:
         target = self.temporary()
         self._current.instructions.append(form.Operator(span_of(node), target, name, operands))
@@ -97,6 +101,10 @@ class Builder:
 
     def store(self, node: Node, base: str, key: Field | Variable, value: str) -> None:
         self._current.instructions.append(form.Store(span_of(node), base, key, value))
+
+    def inherit(self, node: Node, holder: str, bases: Sequence[str]) -> None:
+        """Gives the record of a class those of its bases."""
+        self.store(node, holder, Field("__bases__"), self.operator(node, "list", *bases))
 
     def item(self, node: Node, base: str, key: int | str) -> str:
         """Loads the element at a fixed position or key."""

@@ -86,3 +86,15 @@ def generator(walker: Walker, node: Node, gives_element: bool = False) -> Iterat
     yield
     code.enter(node, epilogue.label)
     code.leave(node, code.operator(node, "element", items) if gives_element else items)
+
+
+def yields(walker: Walker, body: Node, yield_type: str, function_types: Sequence[str]) -> bool:
+    """Whether the body holds a `yield` that belongs to no function within it."""
+    waiting = [body]
+    while waiting:
+        node = waiting.pop()
+        if node.type == yield_type:
+            return True
+        if node.type not in function_types and walker.source.find(b"yield", *node.byte_range) >= 0:
+            waiting += node.named_children
+    return False

@@ -36,6 +36,11 @@ def equals(walker: Walker, subject: str, other: Node) -> Test:
     )
 
 
+def is_not_null(walker: Walker, node: Node, value: str) -> Test:
+    code = walker.code
+    return holds(walker, node, lambda: code.operator(node, "!=", value, code.constant(node, None)))
+
+
 def is_instance(walker: Walker, node: Node, subject: str, type_name: str | None) -> Test:
     if type_name is None:
         return unpredictable(walker, node)
@@ -65,6 +70,21 @@ def negated(walker: Walker, test: Test) -> Test:
     return lambda if_true, if_false: walker.test(test, if_false, if_true)
 
 
+def nested(walker: Walker, pattern: Node, make: Callable[[], Test]) -> Test:
+    """The test of a pattern that may hold others. One that lies too deep may pass or fail."""
+
+    def test(if_true: Label, if_false: Label) -> None:
+        if not walker.descend(pattern):
+            walker.test(unpredictable(walker, pattern), if_true, if_false)
+            return
+        try:
+            walker.test(make(), if_true, if_false)
+        finally:
+            walker.ascend()
+
+    return test
+
+
 def require(walker: Walker, node: Node, test: Test, otherwise: Label) -> None:
     """Goes on only if the test passes."""
     passed = Label()
@@ -81,6 +101,13 @@ def when(walker: Walker, node: Node, test: Test) -> Iterator[None]:
         yield
     finally:
         walker.code.enter(node, after)
+
+
+def default_argument(walker: Walker, node: Node, parameter: str, default: Node) -> None:
+    code = walker.code
+    absent = holds(walker, node, lambda: code.operator(node, "absent", parameter))
+    with when(walker, node, absent):
+        code.assign(node, parameter, walker.value(default))
 
 
 def if_chain(walker: Walker, node: Node, arms: Iterable[tuple[Test | None, Action]]) -> None:

@@ -17,6 +17,14 @@ def span_of(node: Node) -> Span:
     return Span(node.start_byte, node.end_byte, first_row + 1, last_row + 1)
 
 
+def span_after(node: Node, leading_type: str) -> Span:
+    """The node's span without the children of this type that lead it."""
+    first = next((each for each in node.children if each.type != leading_type), node)
+    whole = span_of(node)
+    start_line = min(first.start_point[0] + 1, whole.end_line)
+    return Span(first.start_byte, whole.end, start_line, whole.end_line)
+
+
 def field(node: Node, name: str) -> Node:
     child = node.child_by_field_name(name)
     if child is None:
@@ -64,10 +72,3 @@ def operands_of(node: Node, *operators: str) -> list[Node]:
 
 def _is_code(node: Node) -> bool:
     return node.is_named and not node.is_extra
-
-
-def span_after(node: Node, leading_type: str) -> Span:
-    """The node's span without the children of this type that lead it."""
-    first = next((each for each in node.children if each.type != leading_type), node)
-    whole = span_of(node)
-    return Span(first.start_byte, whole.end, first.start_point[0] + 1, whole.end_line)

@@ -48,6 +48,14 @@ def short_circuit(
         walker.code.branch(node, walker.value(node), if_true, if_false)
 
 
+def negation(walker: Walker, node: Node, if_true: Label, if_false: Label) -> None:
+    """The condition rule of a unary node with `operator` and `argument`."""
+    if _operator(node) == "!":
+        walker.test(field(node, "argument"), if_false, if_true)
+    else:
+        walker.code.branch(node, walker.value(node), if_true, if_false)
+
+
 def is_text(walker: Walker, node: Node) -> bool:
     return walker.unwrap(node).type in walker.rules.text
 
@@ -98,6 +106,13 @@ def increment(walker: Walker, node: Node, target: Node, name: OperatorName) -> t
     new = walker.operate(node, name, old, code.constant(node, 1))
     code.write(node, place, new)
     return old, new
+
+
+def update(walker: Walker, node: Node) -> str:
+    """The value rule of `++` and `--`, before or after their `argument`."""
+    operator, target = field(node, "operator"), field(node, "argument")
+    old, new = increment(walker, node, target, "+" if operator.type == "++" else "-")
+    return new if operator.start_byte < target.start_byte else old
 
 
 def _is_link(walker: Walker, node: Node, names: Mapping[str, OperatorName]) -> bool:

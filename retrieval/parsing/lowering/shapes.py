@@ -61,6 +61,15 @@ class ShapedWalker(Walker):
         self._shapes: dict[tuple[int, Place], Shape] = {}
         self._borrowed: dict[tuple[int, str], tuple[Member, str]] = {}
 
+    def shape(self, node: Node | None) -> Shape:
+        """The shape of a type, or of an expression that the grammar could not tell from one."""
+        if node is None or not self.descend(node):
+            return Shape()
+        try:
+            return self._shape(node)
+        finally:
+            self.ascend()
+
     def named(self, name: str) -> Shape:
         """The type of this name. It can be used before `define` fills it in."""
         return self._named.setdefault(name, Shape(name=name))
@@ -110,7 +119,7 @@ class ShapedWalker(Walker):
         return result
 
     def number(self, node: Node, value: int | float | None) -> str:
-        result = self.code.unknown(node) if value is None else self.code.constant(node, value)
+        result = self.code.number(node, value)
         if isinstance(value, float):
             self.note(result, Shape("float"))
         return result
@@ -177,6 +186,10 @@ class ShapedWalker(Walker):
             if borrowed := self._borrowed.get((self.function.position, argument.value)):
                 self.code.write(node, *borrowed)
         return result
+
+    def _shape(self, node: Node) -> Shape:
+        """Each language reads its own types, and the types within them through `shape`."""
+        raise NotImplementedError
 
     def _with_inner(self, node: Node, outermost: str, make: Callable[[Member], str]) -> str:
         waiting, made = deque([outermost]), 0

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -165,8 +165,11 @@ class Walker:
             self.ascend()
 
     def sequence(self, node: Node) -> None:
-        for child in children_and_errors(node):
-            self.statement(child)
+        self.statements(children_and_errors(node))
+
+    def statements(self, nodes: Iterable[Node]) -> None:
+        for node in nodes:
+            self.statement(node)
 
     def run(self, action: Action) -> None:
         if isinstance(action, Node):
@@ -202,6 +205,13 @@ class Walker:
 
     def lookup(self, name: str) -> Place:
         return self.scope.find(name) or Member(GLOBALS, Field(name))
+
+    def global_place(self, node: Node, path: Sequence[str]) -> Member:
+        """What a name of several parts stands for, starting from `GLOBALS`."""
+        base = GLOBALS
+        for holder in path[:-1]:
+            base = self.code.load(node, base, Field(holder))
+        return Member(base, Field(path[-1]))
 
     def declare(self, name: str, type_name: str | None = None) -> Place:
         """A new variable in the current scope. At the top of the file, a field of `GLOBALS`."""

@@ -10,7 +10,7 @@ from retrieval.languages.c.lowering.sizes import layout_of
 from retrieval.languages.c.lowering.walker import CWalker
 from retrieval.parsing.form import Field, OperatorName, Variable
 from retrieval.parsing.lowering import control, literals, operators
-from retrieval.parsing.lowering.builder import Label, Member, Place
+from retrieval.parsing.lowering.builder import Member, Place
 from retrieval.parsing.lowering.nodes import children, field, first_child
 from retrieval.parsing.lowering.rules import Parts, Rules
 from retrieval.parsing.lowering.shapes import Shape
@@ -111,19 +111,10 @@ def _unary(walker: CWalker, node: Node) -> str:
     return walker.code.operator(node, _UNARY[operator], value) if operator in _UNARY else value
 
 
-@rules.condition("unary_expression")
-def _test_unary(walker: CWalker, node: Node, if_true: Label, if_false: Label) -> None:
-    if field(node, "operator").type == "!":
-        walker.test(field(node, "argument"), if_false, if_true)
-    else:
-        walker.code.branch(node, walker.value(node), if_true, if_false)
+rules.condition["unary_expression"] = operators.negation
 
 
-@rules.value("update_expression")
-def _update(walker: CWalker, node: Node) -> str:
-    operator, target = field(node, "operator"), field(node, "argument")
-    old, new = operators.increment(walker, node, target, "+" if operator.type == "++" else "-")
-    return new if operator.start_byte < target.start_byte else old
+rules.value["update_expression"] = operators.update
 
 
 @rules.value("assignment_expression")

@@ -107,14 +107,8 @@ def _return(walker: CWalker, node: Node) -> None:
         jumps.return_(walker, node, value)
 
 
-@rules.statement("break_statement")
-def _break(walker: CWalker, node: Node) -> None:
-    jumps.break_(walker, node)
-
-
-@rules.statement("continue_statement")
-def _continue(walker: CWalker, node: Node) -> None:
-    jumps.continue_(walker, node)
+rules.statement["break_statement"] = jumps.break_
+rules.statement["continue_statement"] = jumps.continue_
 
 
 @rules.statement("goto_statement")
@@ -214,10 +208,8 @@ def _case(walker: CWalker, node: Node) -> None:
 @rules.statement("seh_try_statement")
 def _structured_try(walker: CWalker, node: Node) -> None:
     body = field(node, "body")
-    handler, last = (
-        child_of_type(node, "seh_except_clause"),
-        child_of_type(node, "seh_finally_clause"),
-    )
+    handler = child_of_type(node, "seh_except_clause")
+    last = child_of_type(node, "seh_finally_clause")
     with exceptions.finally_(walker, node, field(last, "body")) if last else nullcontext():
         if handler:
             arms = [(field(handler, "filter"), field(handler, "body"))]

@@ -41,15 +41,6 @@ class CWalker(ShapedWalker):
         """The macros that stand for one name."""
         self._labels: dict[int, str] = {}
 
-    def shape(self, node: Node | None) -> Shape:
-        """The shape of a type specifier or of a whole type, as in a cast."""
-        if node is None or not self.descend(node):
-            return Shape()
-        try:
-            return self._shape(node)
-        finally:
-            self.ascend()
-
     def declared(self, declarator: Node | None, shape: Shape) -> Declared:
         """Reads a declarator from the outside in, which builds its type from the inside out."""
         parameters = None

@@ -76,10 +76,8 @@ def _of_library_type(walker: CppWalker, node: Node, callee: Node) -> str | None:
     holder, name = field(callee, "argument"), walker.text(field(callee, "field"))
     if holder.type != "identifier" or field(callee, "operator").type != ".":
         return None
-    shape, items = (
-        walker.shape_of(walker.name(walker.text(holder))),
-        children(field(node, "arguments")),
-    )
+    shape = walker.shape_of(walker.name(walker.text(holder)))
+    items = children(field(node, "arguments"))
     if shape.kind == "map" and name in ("count", "contains") and len(items) == 1:
         return walker.code.operator(node, "in", walker.value(items[0]), walker.value(holder))
     return walker.value(holder) if shape.kind == "text" and name == "c_str" else None

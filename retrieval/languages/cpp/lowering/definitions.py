@@ -59,8 +59,8 @@ def _class(walker: CppWalker, node: Node) -> None:
         walker.shape(node)
     holder = code.operator(node, "object")
     if bases:
-        values = [code.read(b, walker.qualified_place(b, walker.path(b))) for b in bases]
-        code.store(node, holder, Field("__bases__"), code.operator(node, "list", *values))
+        values = [code.read(b, walker.global_place(b, walker.path(b))) for b in bases]
+        code.inherit(node, holder, values)
     outer, walker.owner = walker.owner, name
     try:
         with walker.block_scope(".".join(parts), holder):
@@ -163,7 +163,7 @@ def _define(walker: CppWalker, node: Node) -> None:
     finally:
         walker.owner = outer
     if len(parts) == 1 or owner in walker.classes:
-        place = walker.qualified_place(node, parts) if parts[1:] else walker.declare(parts[0])
+        place = walker.global_place(node, parts) if parts[1:] else walker.declare(parts[0])
         walker.code.write(node, place, walker.code.constant(node, reference))
 
 
@@ -233,9 +233,7 @@ def _parameter(walker: CppWalker, node: Node) -> None:
     name = walker.text(declared.name) if declared.name else "_"
     variable = walker.shaped(walker.parameter(node, name), shape)
     if default := node.child_by_field_name("default_value"):
-        absent = control.holds(walker, node, lambda: code.operator(node, "absent", variable))
-        with control.when(walker, node, absent):
-            code.assign(node, variable, walker.value(default))
+        control.default_argument(walker, node, variable, default)
     if shape.kind == "record":
         code.assign(node, variable, walker.copied(node, variable))
     is_reference = declarator is not None and declarator.type == "reference_declarator"

@@ -34,7 +34,7 @@ def _qualified(walker: CppWalker, node: Node) -> Place:
     parts = walker.path(node)
     if node.type == "template_function":
         return walker.name(parts[-1])
-    return walker.qualified_place(node, parts)
+    return walker.global_place(node, parts)
 
 
 @rules.place("field_expression")

@@ -62,7 +62,7 @@ def _made(walker: CppWalker, node: Node, shape: Shape, given: Node | None) -> st
         return _with_defaults(walker, node, shape)
     if shape.name is None:
         return code.unknown(node, *(each.value for each in arguments_of(walker, given)))
-    constructor = walker.qualified_place(node, shape.name.split("."))
+    constructor = walker.global_place(node, shape.name.split("."))
     made = walker.call(node, constructor, arguments_of(walker, given))
     return code.typed(made, shape.name)
 

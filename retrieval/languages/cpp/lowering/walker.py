@@ -7,7 +7,7 @@ from typing import Any
 from tree_sitter import Node
 
 from retrieval.languages.c.lowering.walker import CWalker, Declared
-from retrieval.parsing.form import GLOBALS, Field
+from retrieval.parsing.form import Field
 from retrieval.parsing.lowering.builder import Member, Place
 from retrieval.parsing.lowering.nodes import children
 from retrieval.parsing.lowering.rules import Rules
@@ -75,12 +75,6 @@ class CppWalker(CWalker):
     def value_of_this(self, node: Node) -> str:
         this = self.scope.find(THIS)
         return this if isinstance(this, str) else self.code.unknown(node)
-
-    def qualified_place(self, node: Node, parts: list[str]) -> Member:
-        base = GLOBALS
-        for part in parts[:-1]:
-            base = self.code.load(node, base, Field(part))
-        return Member(base, Field(parts[-1]))
 
     def declared(self, declarator: Node | None, shape: Shape) -> Declared:
         """A reference to a record is a pointer to it, so that it is not copied."""

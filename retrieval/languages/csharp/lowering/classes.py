@@ -7,9 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from retrieval.languages.csharp.lowering import creation, expressions, functions
-from retrieval.languages.csharp.lowering.nodes import (
-    children,
-)
+from retrieval.languages.csharp.lowering.nodes import children
 from retrieval.languages.csharp.lowering.statements import initializer_of
 from retrieval.languages.csharp.lowering.walker import THIS, Class, CSharpWalker
 from retrieval.parsing.form import GLOBALS, Field
@@ -160,7 +158,7 @@ def _type(walker: CSharpWalker, node: Node) -> None:
     holder = code.operator(node, "object")
     if described.bases:
         bases = [code.read(node, walker.named(node, base)) for base in described.bases]
-        code.store(node, holder, Field("__bases__"), code.operator(node, "list", *bases))
+        code.inherit(node, holder, bases)
     code.store(node, GLOBALS, Field(name), holder)
     walker.open_classes.append(described)
     try:

@@ -5,18 +5,13 @@ from functools import partial
 
 from tree_sitter import Node
 
-from retrieval.languages.csharp.lowering.nodes import (
-    children,
-    first_child,
-    last_child,
-)
+from retrieval.languages.csharp.lowering.nodes import children, first_child, last_child
 from retrieval.languages.csharp.lowering.walker import THIS, CSharpWalker
 from retrieval.parsing.form import POINTEE, Argument, Field, OperatorName, Variable
 from retrieval.parsing.lowering import control, operators
 from retrieval.parsing.lowering.builder import Label, Member, Place
 from retrieval.parsing.lowering.nodes import Malformed, child_of_type, field, fields, span_of
 from retrieval.parsing.lowering.rules import Rules
-from retrieval.parsing.lowering.walker import Test
 
 rules = Rules[CSharpWalker]()
 rules.wrappers |= {
@@ -219,23 +214,16 @@ def _binary(walker: CSharpWalker, node: Node) -> str:
     return joined or operators.binary(walker, node, _BINARY)
 
 
-rules.condition("binary_expression")(operators.short_circuit)
+rules.condition["binary_expression"] = operators.short_circuit
 
 
 def _unless_null(walker: CSharpWalker, node: Node, value: str, fallback: Node) -> str:
     return control.choose(
         walker,
         node,
-        is_not_null(walker, node, value),
+        control.is_not_null(walker, node, value),
         lambda: value,
         partial(walker.value, fallback),
-    )
-
-
-def is_not_null(walker: CSharpWalker, node: Node, value: str) -> Test:
-    code = walker.code
-    return control.holds(
-        walker, node, lambda: code.operator(node, "!=", value, code.constant(node, None))
     )
 
 

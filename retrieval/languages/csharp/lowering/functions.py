@@ -5,9 +5,7 @@ from contextlib import contextmanager, nullcontext
 
 from tree_sitter import Node
 
-from retrieval.languages.csharp.lowering.nodes import (
-    children,
-)
+from retrieval.languages.csharp.lowering.nodes import children
 from retrieval.languages.csharp.lowering.statements import initializer_of
 from retrieval.languages.csharp.lowering.walker import THIS, CSharpWalker
 from retrieval.parsing.form import GLOBALS, POINTEE, Field, FunctionReference
@@ -64,7 +62,8 @@ def run_body(walker: CSharpWalker, body: Node | None) -> None:
     if body.type != "block":
         jumps.return_(walker, body, walker.value(body))
         return
-    with containers.generator(walker, body) if _yields(walker, body) else nullcontext():
+    yields = containers.yields(walker, body, "yield_statement", _INNER_FUNCTIONS)
+    with containers.generator(walker, body) if yields else nullcontext():
         walker.statement(body)
 
 
@@ -93,27 +92,11 @@ def _parameters(walker: CSharpWalker, function: Node) -> None:
 
 
 def _parameter(walker: CSharpWalker, node: Node) -> None:
-    code, name = walker.code, walker.name(field(node, "name"))
+    name = walker.name(field(node, "name"))
     is_pointer = not walker.modifiers(node).isdisjoint(("out", "ref"))
     type_name = None if is_pointer else walker.type_name(node.child_by_field_name("type"))
     variable = walker.parameter(node, name, type_name, annotations=_attributes(walker, node))
     if is_pointer:
         walker.scope.places[name] = Member(variable, Field(POINTEE))
     elif default := initializer_of(node):
-        absent = control.holds(walker, node, lambda: code.operator(node, "absent", variable))
-        with control.when(walker, node, absent):
-            code.assign(node, variable, walker.value(default))
-
-
-def _yields(walker: CSharpWalker, body: Node) -> bool:
-    waiting = [body]
-    while waiting:
-        node = waiting.pop()
-        if node.type == "yield_statement":
-            return True
-        if (
-            node.type not in _INNER_FUNCTIONS
-            and walker.source.find(b"yield", *node.byte_range) >= 0
-        ):
-            waiting += node.named_children
-    return False
+        control.default_argument(walker, node, variable, default)

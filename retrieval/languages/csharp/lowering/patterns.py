@@ -6,11 +6,7 @@ from functools import partial
 from tree_sitter import Node
 
 from retrieval.languages.csharp.lowering import expressions
-from retrieval.languages.csharp.lowering.nodes import (
-    children,
-    first_child,
-    last_child,
-)
+from retrieval.languages.csharp.lowering.nodes import children, first_child, last_child
 from retrieval.languages.csharp.lowering.walker import CSharpWalker
 from retrieval.parsing.form import Field, Variable
 from retrieval.parsing.lowering import control, operators
@@ -68,16 +64,7 @@ def guarded(walker: CSharpWalker, subject: str, arm: Node) -> Test:
 
 
 def matches(walker: CSharpWalker, subject: str, pattern: Node) -> Test:
-    def test(if_true: Label, if_false: Label) -> None:
-        if not walker.descend(pattern):
-            walker.test(control.unpredictable(walker, pattern), if_true, if_false)
-            return
-        try:
-            walker.test(_test_of(walker, subject, pattern), if_true, if_false)
-        finally:
-            walker.ascend()
-
-    return test
+    return control.nested(walker, pattern, partial(_test_of, walker, subject, pattern))
 
 
 def _test_of(walker: CSharpWalker, subject: str, pattern: Node) -> Test:
@@ -136,7 +123,7 @@ def _structure(walker: CSharpWalker, subject: str, pattern: Node) -> Test:
     if type_ is not None and type_.type != "implicit_type":
         tests.append(control.is_instance(walker, pattern, subject, type_name))
     elif pattern.type == "recursive_pattern":
-        tests.append(expressions.is_not_null(walker, pattern, subject))
+        tests.append(control.is_not_null(walker, pattern, subject))
     if pattern.type == "list_pattern":
         element = code.load(pattern, subject, Variable(code.unknown(pattern)))
         tests.append(control.unpredictable(walker, pattern))

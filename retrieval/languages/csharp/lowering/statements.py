@@ -7,11 +7,7 @@ from functools import partial
 from tree_sitter import Node
 
 from retrieval.languages.csharp.lowering import creation, expressions, patterns
-from retrieval.languages.csharp.lowering.nodes import (
-    children,
-    first_child,
-    last_child,
-)
+from retrieval.languages.csharp.lowering.nodes import children, first_child, last_child
 from retrieval.languages.csharp.lowering.walker import CSharpWalker
 from retrieval.languages.csharp.syntax import ELSE, ELSE_IF
 from retrieval.parsing.lowering import containers, control, exceptions, jumps
@@ -34,10 +30,10 @@ rules.ignored |= {
 @rules.statement("block", "using_statement", "lock_statement", "fixed_statement")
 def _block(walker: CSharpWalker, node: Node) -> None:
     with walker.block_scope():
-        _run_all(walker, node.named_children)
+        _with_directives(walker, node.named_children)
 
 
-def _run_all(walker: CSharpWalker, nodes: Sequence[Node]) -> None:
+def _with_directives(walker: CSharpWalker, nodes: Sequence[Node]) -> None:
     """Which symbols a build defines is not known, so any branch of an `#if` may run."""
     code = walker.code
     # For each open `#if`, where its next branch starts, and where it ends.
@@ -48,9 +44,7 @@ def _run_all(walker: CSharpWalker, nodes: Sequence[Node]) -> None:
             code.enter(node, label)
 
     for node in nodes:
-        written = (
-            b"#" + walker.text(node).strip("# \n").encode() if node.type == "preproc_if" else None
-        )
+        written = _opening_directive(walker, node)
         if written in (ELSE, ELSE_IF) and branches:
             following, end = branches.pop()
             code.jump(node, end)
@@ -66,6 +60,11 @@ def _run_all(walker: CSharpWalker, nodes: Sequence[Node]) -> None:
             code.require(node, code.unknown(node), branches[-1][0])
     while branches:
         end_branches(nodes[-1])
+
+
+def _opening_directive(walker: CSharpWalker, node: Node) -> bytes | None:
+    """An `#if`, which may stand for `ELSE` or `ELSE_IF`, without spaces after its `#`."""
+    return b"#" + walker.text(node).strip("# \n").encode() if node.type == "preproc_if" else None
 
 
 @rules.statement("variable_declaration")
@@ -120,14 +119,15 @@ def _if(walker: CSharpWalker, node: Node) -> None:
 
 @rules.statement("while_statement", "do_statement", "for_statement")
 def _loop(walker: CSharpWalker, node: Node) -> None:
+    steps = fields(node, "update")
     with walker.block_scope():
-        _run_all(walker, fields(node, "initializer"))
+        _with_directives(walker, fields(node, "initializer"))
         control.loop(
             walker,
             node,
             node.child_by_field_name("condition"),
             field(node, "body"),
-            step=partial(_run_all, walker, steps) if (steps := fields(node, "update")) else None,
+            step=partial(_with_directives, walker, steps) if steps else None,
             body_first=node.type == "do_statement",
         )
 
@@ -161,7 +161,7 @@ def _switch(walker: CSharpWalker, node: Node) -> None:
         colon = child_of_type(section, ":") or section
         statements = [e for e in section.named_children if e.start_byte >= colon.end_byte]
         body = partial(
-            jumps.labelled, walker, section, label, partial(_run_all, walker, statements)
+            jumps.labelled, walker, section, label, partial(_with_directives, walker, statements)
         )
         cases.append(control.Case(test, body, falls_through=True))
     walker.switches.append(node.start_byte)
@@ -187,11 +187,11 @@ def _goto(walker: CSharpWalker, node: Node) -> None:
 @rules.statement("labeled_statement")
 def _labelled(walker: CSharpWalker, node: Node) -> None:
     name, *body = children(node) or [node]
-    jumps.labelled(walker, node, walker.name(name), partial(_run_all, walker, body))
+    jumps.labelled(walker, node, walker.name(name), partial(_with_directives, walker, body))
 
 
-rules.statement("break_statement")(jumps.break_)
-rules.statement("continue_statement")(jumps.continue_)
+rules.statement["break_statement"] = jumps.break_
+rules.statement["continue_statement"] = jumps.continue_
 
 
 @rules.statement("try_statement")

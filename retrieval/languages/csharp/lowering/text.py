@@ -4,9 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from retrieval.languages.csharp.lowering.nodes import (
-    children,
-)
+from retrieval.languages.csharp.lowering.nodes import children
 from retrieval.languages.csharp.lowering.walker import CSharpWalker
 from retrieval.parsing.form import Variable
 from retrieval.parsing.lowering import literals
@@ -27,13 +25,13 @@ def _integer(walker: CSharpWalker, node: Node) -> str:
     digits = walker.text(node).rstrip("uUlL")
     # A leading zero does not make it octal.
     value = literals.number((digits.lstrip("0") or "0") if digits.isdigit() else digits)
-    return walker.code.unknown(node) if value is None else walker.code.constant(node, value)
+    return walker.code.number(node, value)
 
 
 @rules.value("real_literal")
 def _real(walker: CSharpWalker, node: Node) -> str:
     value, code = literals.number(walker.text(node).rstrip("fFdDmM")), walker.code
-    return code.typed(code.unknown(node) if value is None else code.constant(node, value), "double")
+    return code.typed(code.number(node, value), "double")
 
 
 @rules.value("boolean_literal", "null_literal")

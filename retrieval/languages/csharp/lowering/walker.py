@@ -6,10 +6,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from retrieval.languages.csharp.lowering.nodes import (
-    children,
-    is_directive,
-)
+from retrieval.languages.csharp.lowering.nodes import children, is_directive
 from retrieval.languages.csharp.syntax import NULL_CONDITIONAL, TYPES_ONLY
 from retrieval.parsing.form import GLOBALS, Field, OperatorName
 from retrieval.parsing.lowering.builder import Member, Place
@@ -102,11 +99,7 @@ class CSharpWalker(Walker):
         )
 
     def named(self, node: Node, dotted: str) -> Member:
-        *holders, last = dotted.split(".")
-        base = GLOBALS
-        for holder in holders:
-            base = self.code.load(node, base, Field(holder))
-        return Member(base, Field(last))
+        return self.global_place(node, dotted.split("."))
 
     def type_name(self, node: Node | None) -> str | None:
         """None for `var`, an array or a tuple. A task stands for its result."""

@@ -59,7 +59,8 @@ def _assign_all(
 
 @rules.statement("inc_statement", "dec_statement")
 def _increment(walker: GoWalker, node: Node) -> None:
-    operators.increment(walker, node, first_child(node), "+" if node.type[0] == "i" else "-")
+    adds = node.type == "inc_statement"
+    operators.increment(walker, node, first_child(node), "+" if adds else "-")
 
 
 @rules.statement("send_statement")

@@ -38,15 +38,6 @@ class GoWalker(ShapedWalker):
         for name, kind in _BUILT_IN.items():
             self.define(name, Shape(kind))
 
-    def shape(self, node: Node | None) -> Shape:
-        """The shape of a type, or of an expression that the grammar could not tell from one."""
-        if node is None or not self.descend(node):
-            return Shape()
-        try:
-            return self._shape(node)
-        finally:
-            self.ascend()
-
     def zero(self, node: Node, shape: Shape) -> str:
         if shape.is_aggregate:
             return self.new_aggregate(node, shape)

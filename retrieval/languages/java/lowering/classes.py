@@ -25,7 +25,7 @@ def _type(walker: JavaWalker, node: Node) -> None:
     holder = code.operator(node, "object")
     if bases := [base for base in described.bases if base in walker.classes]:
         parents = [code.read(node, walker.named(node, base)) for base in bases]
-        code.store(node, holder, Field("__bases__"), code.operator(node, "list", *parents))
+        code.inherit(node, holder, parents)
     code.store(node, GLOBALS, Field(described.name), holder)
     if walker.scope.holder and walker.scope.holder != GLOBALS:
         code.store(node, walker.scope.holder, Field(described.name), holder)

@@ -119,7 +119,7 @@ def _binary(walker: JavaWalker, node: Node) -> str:
     return operators.concatenation(walker, node) or operators.binary(walker, node, _BINARY)
 
 
-rules.condition("binary_expression")(operators.short_circuit)
+rules.condition["binary_expression"] = operators.short_circuit
 
 
 @rules.value("unary_expression")

@@ -8,10 +8,9 @@ from tree_sitter import Node
 from retrieval.languages.java.lowering.members import Class, declarator_of, name_of
 from retrieval.languages.java.lowering.walker import JavaWalker
 from retrieval.parsing.form import FunctionReference
-from retrieval.parsing.lowering.nodes import child_of_type, children, field, span_of
+from retrieval.parsing.lowering.nodes import child_of_type, children, field
 from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.walker import ANONYMOUS
-from retrieval.parsing.span import Span
 
 rules = Rules[JavaWalker]()
 
@@ -46,21 +45,12 @@ def opened(
     outer_results, walker.switch_results = walker.switch_results, []
     try:
         with walker.new_function(node, name) as reference:
-            if modifiers := child_of_type(node, "modifiers"):
-                walker.spans[reference.position] = _after_annotations(node, modifiers)
             if owner is not None:
                 at = node.child_by_field_name("name") or node
                 walker.scope.places[owner.receiver] = walker.parameter(at, "this", kind="receiver")
             yield reference
     finally:
         walker.switch_results = outer_results
-
-
-def _after_annotations(node: Node, modifiers: Node) -> Span:
-    """In a file's facts, a definition starts after the annotations that lead it."""
-    parts = (each for each in modifiers.children if not each.type.endswith("annotation"))
-    first, whole = span_of(next(parts, modifiers.next_sibling or node)), span_of(node)
-    return Span(first.start, whole.end, first.start_line, whole.end_line)
 
 
 def annotations(node: Node) -> tuple[str, ...]:

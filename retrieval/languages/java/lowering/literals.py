@@ -24,14 +24,14 @@ def _keyword(walker: JavaWalker, node: Node) -> str:
 @rules.value(*(f"{base}_integer_literal" for base in ("decimal", "hex", "octal", "binary")))
 def _integer(walker: JavaWalker, node: Node) -> str:
     value = number(walker.text(node).rstrip("lL"))
-    return walker.code.unknown(node) if value is None else walker.code.constant(node, value)
+    return walker.code.number(node, value)
 
 
 @rules.value("decimal_floating_point_literal", "hex_floating_point_literal")
 def _real(walker: JavaWalker, node: Node) -> str:
     code, digits = walker.code, walker.text(node).rstrip("fFdD")
     value = number(f"{digits}.0" if digits.isdigit() else digits)
-    return code.typed(code.unknown(node) if value is None else code.constant(node, value), "double")
+    return code.typed(code.number(node, value), "double")
 
 
 @rules.value("character_literal")

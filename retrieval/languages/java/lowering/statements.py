@@ -1,6 +1,6 @@
 """Java's statements."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, nullcontext
 from functools import partial
 
@@ -72,20 +72,15 @@ def _if(walker: JavaWalker, node: Node) -> None:
 def _loop(walker: JavaWalker, node: Node) -> None:
     steps = fields(node, "update")
     with walker.block_scope():
-        _run_all(walker, fields(node, "init"))
+        walker.statements(fields(node, "init"))
         control.loop(
             walker,
             node,
             node.child_by_field_name("condition"),
             field(node, "body"),
-            step=partial(_run_all, walker, steps) if steps else None,
+            step=partial(walker.statements, steps) if steps else None,
             body_first=node.type == "do_statement",
         )
-
-
-def _run_all(walker: JavaWalker, nodes: Sequence[Node]) -> None:
-    for node in nodes:
-        walker.statement(node)
 
 
 @rules.statement("enhanced_for_statement")
@@ -104,7 +99,7 @@ def _for_each(walker: JavaWalker, node: Node) -> None:
 
 @rules.statement("labeled_statement")
 def _labelled(walker: JavaWalker, node: Node) -> None:
-    body = partial(_run_all, walker, children(node)[1:])
+    body = partial(walker.statements, children(node)[1:])
     jumps.labelled(walker, node, walker.text(first_child(node)), body)
 
 

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from msgspec.structs import replace
 from tree_sitter import Node
 
 from retrieval.languages.java.lowering import members
 from retrieval.languages.java.lowering.members import Class
 from retrieval.parsing.form import GLOBALS, Field, FileForm, OperatorName
 from retrieval.parsing.lowering.builder import Member, Place
-from retrieval.parsing.lowering.nodes import child_of_type, children
+from retrieval.parsing.lowering.nodes import child_of_type, children, span_of
 from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.walker import Walker
 from retrieval.parsing.span import Span
@@ -34,8 +33,6 @@ class JavaWalker(Walker):
         self.open_classes: list[Class] = []
         self.switch_results: list[str] = []
         """The variable of each switch expression that is being lowered."""
-        self.spans: dict[int, Span] = {}
-        """By position, those of the functions that do not start where their nodes do."""
         self._described: dict[Node, Class] = {}
         self._type_parameters: set[str] = set()
         self._imported: set[str] = set()
@@ -43,12 +40,16 @@ class JavaWalker(Walker):
 
     def lower_file(self, root: Node) -> FileForm:
         self._survey(root)
-        lowered = super().lower_file(root)
-        functions = (
-            replace(function, span=self.spans.get(position, function.span))
-            for position, function in enumerate(lowered.functions)
-        )
-        return FileForm(tuple(functions), lowered.limits)
+        return super().lower_file(root)
+
+    def function_span(self, node: Node) -> Span:
+        """In a file's facts, a definition starts after the annotations that lead it."""
+        whole, modifiers = span_of(node), child_of_type(node, "modifiers")
+        if modifiers is None:
+            return whole
+        keywords = (each for each in modifiers.children if not each.type.endswith("annotation"))
+        first = span_of(next(keywords, modifiers.next_sibling or node))
+        return Span(first.start, whole.end, first.start_line, whole.end_line)
 
     def described(self, node: Node) -> Class:
         if node not in self._described:
@@ -138,12 +139,10 @@ class JavaWalker(Walker):
         return found
 
     def named(self, node: Node, dotted: str) -> Member:
-        *holders, last = dotted.split(".")
-        base = GLOBALS
-        if not all(holder in self.classes for holder in holders) or last not in self.classes:
-            for holder in holders:
-                base = self.code.load(node, base, Field(holder))
-        return Member(base, Field(last))
+        """A class of this file goes by its simple name, also where it is nested."""
+        path = dotted.split(".")
+        is_own = all(part in self.classes for part in path)
+        return self.global_place(node, path[-1:] if is_own else path)
 
     def type_name(self, node: Node | None) -> str | None:
         """None for `var`, an array or a type variable."""

@@ -56,9 +56,7 @@ def named(walker: ScriptWalker, node: Node, name: str) -> str:
         walker.value(first_child(decorator))
     holder, base = code.operator(node, "object"), _base(node)
     if base is not None:
-        code.store(
-            node, holder, Field("__bases__"), code.operator(node, "list", walker.value(base))
-        )
+        code.inherit(node, holder, [walker.value(base)])
     members = list(_members(body))
     instance_fields = [member for member, _ in members if _is_instance_field(member)]
     owner = _Class(holder, walker.dotted(base) if base else None, instance_fields)

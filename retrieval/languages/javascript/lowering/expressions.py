@@ -13,7 +13,7 @@ from retrieval.languages.javascript.lowering import (
 from retrieval.languages.javascript.lowering.walker import ScriptWalker
 from retrieval.parsing.form import GLOBALS, Field, OperatorName, Variable
 from retrieval.parsing.lowering import containers, control, operators
-from retrieval.parsing.lowering.builder import Label, Member, Place
+from retrieval.parsing.lowering.builder import Member, Place
 from retrieval.parsing.lowering.nodes import (
     Malformed,
     child_of_type,
@@ -153,11 +153,7 @@ def _compound(walker: ScriptWalker, node: Node) -> str:
     return control.choose(walker, node, test, assigned, lambda: old)
 
 
-@rules.value("update_expression")
-def _update(walker: ScriptWalker, node: Node) -> str:
-    operator, target = field(node, "operator"), field(node, "argument")
-    old, new = operators.increment(walker, node, target, "+" if operator.type == "++" else "-")
-    return new if operator.start_byte < target.start_byte else old
+rules.value["update_expression"] = operators.update
 
 
 @rules.value("unary_expression")
@@ -174,17 +170,10 @@ def _unary(walker: ScriptWalker, node: Node) -> str:
     return code.cast(node, value, "number") if operator == "+" else code.unknown(node)
 
 
-@rules.condition("unary_expression")
-def _test_unary(walker: ScriptWalker, node: Node, if_true: Label, if_false: Label) -> None:
-    if field(node, "operator").type == "!":
-        walker.test(field(node, "argument"), if_false, if_true)
-    else:
-        walker.code.branch(node, walker.value(node), if_true, if_false)
+rules.condition["unary_expression"] = operators.negation
 
 
-@rules.condition("binary_expression")
-def _test_binary(walker: ScriptWalker, node: Node, if_true: Label, if_false: Label) -> None:
-    operators.short_circuit(walker, node, if_true, if_false)
+rules.condition["binary_expression"] = operators.short_circuit
 
 
 @rules.value("binary_expression")

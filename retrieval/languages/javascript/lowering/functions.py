@@ -16,12 +16,10 @@ from retrieval.parsing.lowering.nodes import (
     field,
     fields,
     first_child,
-    span_of,
 )
 from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.scopes import Epilogue
 from retrieval.parsing.lowering.walker import ANONYMOUS, Action, ParameterKind
-from retrieval.parsing.span import Span
 
 rules = Rules[ScriptWalker]()
 
@@ -79,8 +77,6 @@ def opened(
     with walker.new_function(definition, name) as reference:
         if has_own_this:
             walker.context = Context(walker.scope, definition, base_class)
-        if definition.child_by_field_name("decorator"):
-            walker.spans[reference.position] = _after_decorators(definition)
         try:
             yield reference
         finally:
@@ -107,12 +103,6 @@ def write_function(
         walker.enclosing.pop()
 
 
-def _after_decorators(definition: Node) -> Span:
-    whole = span_of(definition)
-    start = span_of(next(each for each in definition.children if each.type != "decorator"))
-    return Span(start.start, whole.end, min(start.start_line, whole.end_line), whole.end_line)
-
-
 def _parameters(walker: ScriptWalker, function: Node, body: Node) -> None:
     listed = function.child_by_field_name("parameters")
     nodes = children(listed) if listed else fields(function, "parameter")
@@ -124,7 +114,7 @@ def _parameters(walker: ScriptWalker, function: Node, body: Node) -> None:
         _arguments(walker, function)
     for (node, target, default), variable in zip(declared, variables, strict=True):
         if default is not None:
-            _default(walker, node, variable, default)
+            control.default_argument(walker, node, variable, default)
         target = first_child(target) if target.type == "rest_pattern" else target
         if target.type != "identifier":
             walker.assign(target, variable)
@@ -150,21 +140,12 @@ def _declare(walker: ScriptWalker, node: Node, target: Node) -> str:
         for bound in bindings.names_in(walker, target):
             walker.declare(bound)
     written = node.child_by_field_name("type")
-    type_name, annotations = (
-        walker.type_name(written),
-        walker.annotations(fields(node, "decorator")),
-    )
+    type_name = walker.type_name(written)
+    annotations = walker.annotations(fields(node, "decorator"))
     if written is not None and annotations and type_name is None:
         # Nothing checks a primitive type, except a framework that fills the parameter.
         type_name = walker.dotted(first_child(written))
     return walker.parameter(node, name, type_name, kind, annotations)
-
-
-def _default(walker: ScriptWalker, node: Node, variable: str, default: Node) -> None:
-    code = walker.code
-    absent = control.holds(walker, node, lambda: code.operator(node, "absent", variable))
-    with control.when(walker, node, absent):
-        code.assign(node, variable, walker.value(default))
 
 
 def _arguments(walker: ScriptWalker, function: Node) -> None:

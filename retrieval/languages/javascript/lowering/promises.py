@@ -34,11 +34,9 @@ def is_reaction(walker: ScriptWalker, callee: Node, given: Sequence[Node]) -> bo
 
 def react(walker: ScriptWalker, node: Node, callee: Node, given: Sequence[Node]) -> str:
     """Each function may run at once, on the promise's value. What follows runs in any case."""
-    code, how, promise = (
-        walker.code,
-        walker.text(field(callee, "property")),
-        field(callee, "object"),
-    )
+    code = walker.code
+    how = walker.text(field(callee, "property"))
+    promise = field(callee, "object")
     value = code.hold(promise, walker.value(promise))
     result = code.temporary()
     code.assign(node, result, code.unknown(node) if how == "then" else value)

@@ -58,7 +58,7 @@ def _keyword(walker: ScriptWalker, node: Node) -> str:
 @rules.value("number")
 def _number(walker: ScriptWalker, node: Node) -> str:
     value = literals.number(walker.text(node).removesuffix("n"))
-    return walker.code.unknown(node) if value is None else walker.code.constant(node, value)
+    return walker.code.number(node, value)
 
 
 @rules.value("regex")

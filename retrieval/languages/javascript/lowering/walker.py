@@ -5,19 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from msgspec.structs import replace
 from tree_sitter import Node
 
 from retrieval.parsing.form import (
     GLOBALS,
     Argument,
     Field,
-    FileForm,
     FunctionReference,
     Parameter,
 )
 from retrieval.parsing.lowering.builder import Member
-from retrieval.parsing.lowering.nodes import children, first_child, span_of
+from retrieval.parsing.lowering.nodes import children, first_child, span_after, span_of
 from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.scopes import Scope
 from retrieval.parsing.lowering.walker import Walker
@@ -59,15 +57,10 @@ class ScriptWalker(Walker):
         self.lowered: dict[int, FunctionReference] = {}
         """By node, the functions that may be needed before their place in the file."""
         self.hoisted: set[int] = set()
-        self.spans: dict[int, Span] = {}
-        """By position, the functions that start after their node's decorators."""
 
-    def lower_file(self, root: Node) -> FileForm:
-        lowered = super().lower_file(root)
-        functions = list(lowered.functions)
-        for position, span in self.spans.items():
-            functions[position] = replace(functions[position], span=span)
-        return replace(lowered, functions=tuple(functions))
+    def function_span(self, node: Node) -> Span:
+        is_decorated = node.child_by_field_name("decorator") is not None
+        return span_after(node, "decorator") if is_decorated else span_of(node)
 
     def this(self, node: Node) -> str:
         """A function gains its receiver when its code first needs one."""
@@ -84,20 +77,17 @@ class ScriptWalker(Walker):
         """Declares a name that the index resolves in any scope: an import or a class."""
         self.scope.places[name] = Member(GLOBALS, Field(name))
 
-    def local(self, name: str, type_name: str | None = None) -> str:
+    def local(self, name: str) -> str:
         """A variable that no code can name, and that a closure can capture."""
-        variable = self.code.typed(self.function.new_variable(f"<{name}>"), type_name)
+        variable = self.function.new_variable(f"<{name}>")
         self.scope.places[variable] = variable
         return variable
 
     def built_in(self, node: Node, name: str, values: Sequence[str]) -> str:
         """Calls a dotted name for something that the language writes as syntax."""
-        *holders, last = name.split(".")
-        base = GLOBALS
-        for holder in holders:
-            base = self.code.load(node, base, Field(holder))
+        callee = self.global_place(node, name.split("."))
         arguments = [Argument(value, span_of(node)) for value in values]
-        return self.code.call(node, Member(base, Field(last)), arguments)
+        return self.code.call(node, callee, arguments)
 
     def dotted(self, node: Node) -> str | None:
         text = self.text(node)

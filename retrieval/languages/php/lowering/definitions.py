@@ -96,7 +96,8 @@ def _function(walker: PhpWalker, node: Node, name: str, inherited: frozenset[str
             walker.parameter(field(node, "name"), THIS, kind="receiver")
         for parameter in _parameters(node):
             _parameter(walker, node, parameter)
-        with containers.generator(walker, node) if _yields(walker, body) else nullcontext():
+        yields = containers.yields(walker, body, "yield_expression", _FUNCTIONS)
+        with containers.generator(walker, node) if yields else nullcontext():
             if node.type == "arrow_function":
                 jumps.return_(walker, body, walker.value(body))
             else:
@@ -118,9 +119,7 @@ def _parameter(walker: PhpWalker, function: Node, node: Node) -> None:
         _attributes(walker, node),
     )
     if default := node.child_by_field_name("default_value"):
-        absent = control.holds(walker, node, lambda: code.operator(node, "absent", variable))
-        with control.when(walker, node, absent):
-            code.assign(node, variable, walker.value(default))
+        control.default_argument(walker, node, variable, default)
     if function.type != "anonymous_function" and _is_written(walker, function, node):
         walker.scope.places[name] = Member(variable, Field(POINTEE))
     elif type_name == "array" and node.child_by_field_name("reference_modifier") is None:
@@ -131,17 +130,6 @@ def _parameter(walker: PhpWalker, function: Node, node: Node) -> None:
     if node.type == "property_promotion_parameter":
         this = walker.read(node, walker.variable(THIS))
         code.store(node, this, property_key(walker, name[1:]), variable)
-
-
-def _yields(walker: PhpWalker, body: Node) -> bool:
-    waiting = [body]
-    while waiting:
-        node = waiting.pop()
-        if node.type == "yield_expression":
-            return True
-        if node.type not in _FUNCTIONS and walker.source.find(b"yield", *node.byte_range) >= 0:
-            waiting += node.named_children
-    return False
 
 
 def _attributes(walker: PhpWalker, node: Node) -> tuple[str, ...]:
@@ -175,7 +163,7 @@ def define_class(walker: PhpWalker, node: Node) -> None:
     holder = code.operator(node, "object")
     if bases:
         values = [walker.value(base) for base in bases]
-        code.store(node, holder, Field("__bases__"), code.operator(node, "list", *values))
+        code.inherit(node, holder, values)
     code.store(node, GLOBALS, Field(name), holder)
     outer = walker.open_class
     walker.open_class = OpenClass(name, walker.dotted(parents[0]) if parents else None)

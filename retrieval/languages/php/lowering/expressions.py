@@ -52,7 +52,7 @@ def _variable_variable(walker: PhpWalker, node: Node) -> Place:
 
 @rules.place(*NAMES, "relative_scope")
 def _name(walker: PhpWalker, node: Node) -> Place:
-    return walker.named(node, walker.dotted(node))
+    return walker.global_place(node, walker.dotted(node).split("."))
 
 
 @rules.place("member_access_expression", "nullsafe_member_access_expression")
@@ -195,11 +195,7 @@ def _compound_assignment(walker: PhpWalker, node: Node) -> str:
     return new
 
 
-@rules.value("update_expression")
-def _update(walker: PhpWalker, node: Node) -> str:
-    operator, target = field(node, "operator"), field(node, "argument")
-    old, new = operators.increment(walker, node, target, "+" if operator.type == "++" else "-")
-    return new if operator.start_byte < target.start_byte else old
+rules.value["update_expression"] = operators.update
 
 
 @rules.value("binary_expression")
@@ -257,12 +253,7 @@ def _unary(walker: PhpWalker, node: Node) -> str:
     )
 
 
-@rules.condition("unary_op_expression")
-def _unary_condition(walker: PhpWalker, node: Node, if_true: Label, if_false: Label) -> None:
-    if field(node, "operator").type == "!":
-        walker.test(field(node, "argument"), if_false, if_true)
-    else:
-        walker.code.branch(node, walker.value(node), if_true, if_false)
+rules.condition["unary_op_expression"] = operators.negation
 
 
 @rules.value("cast_expression")

@@ -1,6 +1,6 @@
 """PHP's statements."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import partial
 
@@ -133,11 +133,6 @@ def _arms(node: Node) -> Iterator[tuple[Test | None, Action]]:
             clauses += fields(clause, "alternative")
 
 
-def _run_all(walker: PhpWalker, statements: Sequence[Node]) -> None:
-    for statement in statements:
-        walker.statement(statement)
-
-
 def _name_for_jumps(walker: PhpWalker, node: Node) -> None:
     """`break 2` counts outward, so every loop and switch gets a name to be found by."""
     walker.function.statement_names = (str(node.start_byte),)
@@ -145,13 +140,13 @@ def _name_for_jumps(walker: PhpWalker, node: Node) -> None:
 
 @rules.statement("while_statement", "do_statement", "for_statement")
 def _loop(walker: PhpWalker, node: Node) -> None:
-    _run_all(walker, fields(node, "initialize"))
+    walker.statements(fields(node, "initialize"))
     _name_for_jumps(walker, node)
     control.loop(
         walker,
         node,
         node.child_by_field_name("condition"),
-        partial(_run_all, walker, fields(node, "body")),
+        partial(walker.statements, fields(node, "body")),
         step=node.child_by_field_name("update"),
         body_first=node.type == "do_statement",
     )
@@ -169,7 +164,7 @@ def _foreach(walker: PhpWalker, node: Node) -> None:
             key, element = first_child(target), children(target)[-1]
             walker.assign(key, code.operator(key, "key", items))
         walker.assign(walker.unwrap(element), code.operator(element, "element", items))
-        _run_all(walker, fields(node, "body"))
+        walker.statements(fields(node, "body"))
 
     _name_for_jumps(walker, node)
     control.for_each(walker, node, collection, round_)
@@ -184,7 +179,7 @@ def _switch(walker: PhpWalker, node: Node) -> None:
         value = case.child_by_field_name("value")
         test = expressions.case_test(walker, condition, subject, value) if value else None
         body = [each for each in children_and_errors(case) if each != value]
-        cases.append(control.Case(test, partial(_run_all, walker, body), falls_through=True))
+        cases.append(control.Case(test, partial(walker.statements, body), falls_through=True))
     _name_for_jumps(walker, node)
     control.switch(walker, node, cases)
 

@@ -18,7 +18,7 @@ _PLAIN = ("string_content", "nowdoc_string")
 @rules.value("integer", "float")
 def _number(walker: PhpWalker, node: Node) -> str:
     value = literals.number(walker.text(node))
-    return walker.code.unknown(node) if value is None else walker.code.constant(node, value)
+    return walker.code.number(node, value)
 
 
 @rules.value("boolean", "null")

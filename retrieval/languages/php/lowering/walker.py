@@ -86,13 +86,6 @@ class PhpWalker(Walker):
             return self.open_class.base or name
         return name
 
-    def named(self, node: Node, dotted: str) -> Member:
-        *holders, last = dotted.split(".")
-        base = GLOBALS
-        for holder in holders:
-            base = self.code.load(node, base, Field(holder))
-        return Member(base, Field(last))
-
     def type_name(self, node: Node | None) -> str | None:
         """Of a union, the first that is not null or false."""
         while node is not None and node.type not in ("named_type", "primitive_type"):

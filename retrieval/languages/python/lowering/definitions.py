@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from tree_sitter import Node
 
 from retrieval.languages.python.lowering.walker import PythonWalker
-from retrieval.parsing.form import GLOBALS, Field
+from retrieval.parsing.form import GLOBALS
 from retrieval.parsing.lowering import containers, control, jumps
 from retrieval.parsing.lowering.nodes import children, field, first_child
 from retrieval.parsing.lowering.rules import Rules
@@ -81,7 +81,7 @@ def _class(walker: PythonWalker, node: Node) -> None:
     holder = code.operator(node, "object")
     if bases:
         values = [walker.value(base) for base in bases]
-        code.store(node, holder, Field("__bases__"), code.operator(node, "list", *values))
+        code.inherit(node, holder, values)
     outer_base, walker.base_class = walker.base_class, walker.dotted(bases[0]) if bases else None
     with walker.block_scope(name, holder):
         walker.statement(body)

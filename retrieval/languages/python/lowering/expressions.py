@@ -85,7 +85,7 @@ def _keyword(walker: PythonWalker, node: Node) -> str:
 @rules.value("integer", "float")
 def _number(walker: PythonWalker, node: Node) -> str:
     value = literals.number(walker.text(node))
-    return walker.code.unknown(node) if value is None else walker.code.constant(node, value)
+    return walker.code.number(node, value)
 
 
 @rules.value("call")

@@ -127,14 +127,8 @@ def _assert(walker: PythonWalker, node: Node) -> None:
         walker.code.throw(node, walker.code.unknown(node, *message))
 
 
-@rules.statement("break_statement")
-def _break(walker: PythonWalker, node: Node) -> None:
-    jumps.break_(walker, node)
-
-
-@rules.statement("continue_statement")
-def _continue(walker: PythonWalker, node: Node) -> None:
-    jumps.continue_(walker, node)
+rules.statement["break_statement"] = jumps.break_
+rules.statement["continue_statement"] = jumps.continue_
 
 
 @rules.statement("if_statement")

@@ -97,7 +97,7 @@ def _without_receiver(walker: RubyWalker, node: Node, name: str, arguments: list
     if walker.owner and (is_own or (name == "params" and not _may_serve_requests(walker.owner))):
         callee = Member(walker.own_object(node), Field(name))
     elif walker.owner and name == "new" and not walker.local(SELF):
-        callee = walker.constant_place(node, walker.owner.path)
+        callee = walker.global_place(node, walker.owner.path)
     result = code.call(node, callee, arguments)
     in_callback = walker.owner and walker.method and walker.owner.is_callback(walker.method[0])
     if in_callback and is_last_response(walker, node, name):

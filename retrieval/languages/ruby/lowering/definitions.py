@@ -50,8 +50,7 @@ def _class(walker: RubyWalker, node: Node) -> None:
     holder = walker.value(written) if is_reopened else code.operator(node, "object")
     walker.opened.add(qualified)
     if superclass:
-        bases = code.operator(node, "list", walker.value(first_child(superclass)))
-        code.store(node, holder, Field("__bases__"), bases)
+        code.inherit(node, holder, [walker.value(first_child(superclass))])
     walker.assign(written, holder, node)
     base = type_name(walker, first_child(superclass)) if superclass else None
     body = node.child_by_field_name("body")
@@ -171,11 +170,4 @@ def _parameters(walker: RubyWalker, definition: Node) -> None:
         elif node.type != "hash_splat_nil":
             variable = walker.parameter(node, name, kind=_KINDS.get(node.type, "plain"))
             if default:
-                _default(walker, variable, default)
-
-
-def _default(walker: RubyWalker, variable: str, default: Node) -> None:
-    code = walker.code
-    absent = control.holds(walker, default, lambda: code.operator(default, "absent", variable))
-    with control.when(walker, default, absent):
-        code.assign(default, variable, walker.value(default))
+                control.default_argument(walker, default, variable, default)

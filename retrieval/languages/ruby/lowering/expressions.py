@@ -48,7 +48,7 @@ def _instance_variable(walker: RubyWalker, node: Node) -> Place:
 
 @rules.place("class_variable")
 def _class_variable(walker: RubyWalker, node: Node) -> Place:
-    owner = walker.constant_place(node, walker.owner.path) if walker.owner else GLOBALS
+    owner = walker.global_place(node, walker.owner.path) if walker.owner else GLOBALS
     return Member(walker.read(node, owner), Field(walker.text(node)))
 
 
@@ -74,7 +74,7 @@ def _keyword(walker: RubyWalker, node: Node) -> str:
 @rules.value("integer", "float")
 def _number(walker: RubyWalker, node: Node) -> str:
     value = literals.number(walker.text(node))
-    return walker.code.unknown(node) if value is None else walker.code.constant(node, value)
+    return walker.code.number(node, value)
 
 
 @rules.value("array", "string_array", "symbol_array", "right_assignment_list")
@@ -88,14 +88,11 @@ def splatted(node: Node) -> Node | None:
 
 @rules.value("hash")
 def _hash(walker: RubyWalker, node: Node) -> str:
-    return hash_of(walker, node, children(node))
-
-
-def hash_of(walker: RubyWalker, node: Node, entries: list[Node]) -> str:
+    entries = children(node)
     pairs = [each for each in entries if each.type == "pair"]
-    parts = [
-        v for pair in pairs for v in (walker.value(field(pair, "key")), pair_value(walker, pair))
-    ]
+    parts = []
+    for pair in pairs:
+        parts += [walker.value(field(pair, "key")), pair_value(walker, pair)]
     result = walker.code.operator(node, "map", *parts)
     for entry in entries:
         if entry.type == "hash_splat_argument" and children(entry):

@@ -1,13 +1,10 @@
 """Ruby's pattern matching."""
 
-from functools import partial
-
 from tree_sitter import Node
 
 from retrieval.languages.ruby.lowering.choices import Arms, matches, value_of_arms
 from retrieval.languages.ruby.lowering.walker import RubyWalker
 from retrieval.parsing.lowering import containers, control
-from retrieval.parsing.lowering.builder import Label
 from retrieval.parsing.lowering.nodes import children, field, fields, first_child
 from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.walker import Test
@@ -40,20 +37,10 @@ def _single(walker: RubyWalker, node: Node) -> str:
 
 
 def _test(walker: RubyWalker, subject: str, pattern: Node) -> Test:
-    return partial(_match, walker, subject, pattern)
+    def test() -> Test:
+        return control.all_of(walker, pattern, _parts(walker, subject, pattern))
 
-
-def _match(
-    walker: RubyWalker, subject: str, pattern: Node, if_true: Label, if_false: Label
-) -> None:
-    if not walker.descend(pattern):
-        walker.test(control.unpredictable(walker, pattern), if_true, if_false)
-        return
-    try:
-        tests = _parts(walker, subject, pattern)
-        walker.test(control.all_of(walker, pattern, tests), if_true, if_false)
-    finally:
-        walker.ascend()
+    return control.nested(walker, pattern, test)
 
 
 def _parts(walker: RubyWalker, subject: str, pattern: Node) -> list[Test]:

@@ -9,8 +9,8 @@ from typing import Any
 from tree_sitter import Node
 
 from retrieval.languages.ruby.lowering.callbacks import Callback
-from retrieval.parsing.form import GLOBALS, Field
-from retrieval.parsing.lowering.builder import Label, Member
+from retrieval.parsing.form import GLOBALS
+from retrieval.parsing.lowering.builder import Label
 from retrieval.parsing.lowering.rules import Rules
 from retrieval.parsing.lowering.walker import Walker
 
@@ -83,13 +83,7 @@ class RubyWalker(Walker):
             return receiver
         if self.owner is None:
             return GLOBALS
-        return self.code.read(node, self.constant_place(node, self.owner.path))
-
-    def constant_place(self, node: Node, path: Sequence[str]) -> Member:
-        base = GLOBALS
-        for part in path[:-1]:
-            base = self.code.load(node, base, Field(part))
-        return Member(base, Field(path[-1]))
+        return self.code.read(node, self.global_place(node, self.owner.path))
 
     def last_value(self, node: Node, statements: Sequence[Node]) -> str:
         for statement in statements[:-1]:

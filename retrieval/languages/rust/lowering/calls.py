@@ -2,7 +2,6 @@
 
 from tree_sitter import Node
 
-from retrieval.languages.rust.lowering.patterns import is_present
 from retrieval.languages.rust.lowering.walker import SCALARS, RustWalker, type_arguments
 from retrieval.parsing.form import POINTEE, Argument, Field, Variable
 from retrieval.parsing.lowering import control, operators
@@ -50,16 +49,14 @@ def _method(walker: RustWalker, node: Node, callee: Node, items: list[Node]) -> 
         _arguments(walker, items)
         return receiver
     if name in ("unwrap", "expect") and len(items) == (name == "expect"):
-        with control.when(
-            walker, node, control.negated(walker, is_present(walker, node, receiver))
-        ):
+        is_absent = control.negated(walker, control.is_not_null(walker, node, receiver))
+        with control.when(walker, node, is_absent):
             code.throw(node, None)
         return receiver
     if name == "unwrap_or" and len(items) == 1:
         other = walker.value(items[0])
-        return control.choose(
-            walker, node, is_present(walker, node, receiver), lambda: receiver, lambda: other
-        )
+        is_present = control.is_not_null(walker, node, receiver)
+        return control.choose(walker, node, is_present, lambda: receiver, lambda: other)
     if name in _PRESENCE and not items:
         return code.operator(
             node, "!=" if _PRESENCE[name] else "==", receiver, code.constant(node, None)

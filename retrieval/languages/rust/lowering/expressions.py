@@ -158,9 +158,8 @@ def _binary(walker: RustWalker, node: Node) -> str:
     operator = field(node, "operator").type
     if operator in ("&&", "||"):
         return control.truth(walker, node, node)
-    return (operator == "+" and operators.concatenation(walker, node)) or operators.binary(
-        walker, node
-    )
+    joined = operators.concatenation(walker, node) if operator == "+" else None
+    return joined or operators.binary(walker, node)
 
 
 rules.condition["binary_expression"] = operators.short_circuit

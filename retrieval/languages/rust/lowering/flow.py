@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
-from retrieval.languages.rust.lowering.patterns import bind, is_present, matches
+from retrieval.languages.rust.lowering.patterns import bind, matches
 from retrieval.languages.rust.lowering.walker import SCALARS, RustWalker
 from retrieval.parsing.lowering import control, jumps
 from retrieval.parsing.lowering.builder import Label
@@ -215,6 +215,7 @@ def _return(walker: RustWalker, node: Node) -> None:
 def _try(walker: RustWalker, node: Node) -> str:
     value = walker.value(first_child(node))
     if walker.function.outer:
-        with control.when(walker, node, control.negated(walker, is_present(walker, node, value))):
+        is_absent = control.negated(walker, control.is_not_null(walker, node, value))
+        with control.when(walker, node, is_absent):
             jumps.return_(walker, node, walker.code.constant(node, None))
     return value

@@ -17,7 +17,11 @@ _EMPTY = ("_", "remaining_field_pattern", "mutable_specifier")
 
 def matches(walker: RustWalker, subject: str, pattern: Node) -> Test:
     """The names are bound in the scope that is current when the test is written."""
-    return partial(_match, walker, subject, pattern)
+
+    def test() -> Test:
+        return control.all_of(walker, pattern, _tests(walker, subject, pattern))
+
+    return control.nested(walker, pattern, test)
 
 
 def bind(walker: RustWalker, subject: str, pattern: Node) -> None:
@@ -28,26 +32,6 @@ def bind(walker: RustWalker, subject: str, pattern: Node) -> None:
     after = Label()
     walker.test(matches(walker, subject, pattern), after, after)
     walker.code.enter(pattern, after)
-
-
-def is_present(walker: RustWalker, node: Node, value: str) -> Test:
-    code = walker.code
-    return control.holds(
-        walker, node, lambda: code.operator(node, "!=", value, code.constant(node, None))
-    )
-
-
-def _match(
-    walker: RustWalker, subject: str, pattern: Node, if_true: Label, if_false: Label
-) -> None:
-    if not walker.descend(pattern):
-        walker.test(control.unpredictable(walker, pattern), if_true, if_false)
-        return
-    try:
-        tests = _tests(walker, subject, pattern)
-        walker.test(control.all_of(walker, pattern, tests), if_true, if_false)
-    finally:
-        walker.ascend()
 
 
 def _tests(walker: RustWalker, subject: str, pattern: Node) -> list[Test]:
@@ -113,11 +97,11 @@ def _variant(walker: RustWalker, subject: str, pattern: Node) -> list[Test]:
     written = field(pattern, "type")
     name, inner = walker.path(written)[-1], [each for each in _parts(pattern) if each != written]
     if name == "Err":
-        absent = control.negated(walker, is_present(walker, pattern, subject))
+        absent = control.negated(walker, control.is_not_null(walker, pattern, subject))
         error = walker.code.unknown(pattern)
         return [absent, *(matches(walker, error, each) for each in inner)]
     if name in ("Some", "Ok") or (name in EXTRACTORS and _is_extractor(walker, written)):
-        tests = [] if name in EXTRACTORS else [is_present(walker, pattern, subject)]
+        tests = [] if name in EXTRACTORS else [control.is_not_null(walker, pattern, subject)]
         return tests + [matches(walker, subject, each) for each in inner]
     # A variant is made by a call that the form knows nothing of, so any part may hold any data.
     parts = [matches(walker, walker.code.unknown(each, subject), each) for each in inner]

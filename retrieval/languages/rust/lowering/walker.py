@@ -65,18 +65,7 @@ class RustWalker(ShapedWalker):
             # What a module or a type holds is looked up by the index, from where it is used.
             is_held = isinstance(found, Member) and found.base != GLOBALS
             return Member(GLOBALS, Field(name)) if found is None or is_held else found
-        base = GLOBALS
-        for part in holders:
-            base = self.code.load(node, base, Field(part))
-        return Member(base, Field(name))
-
-    def shape(self, node: Node | None) -> Shape:
-        if node is None or not self.descend(node):
-            return Shape()
-        try:
-            return self._shape(node)
-        finally:
-            self.ascend()
+        return self.global_place(node, [*holders, name])
 
     def owned(self, node: Node) -> str:
         """The value of an expression, for a new owner."""
@@ -101,9 +90,9 @@ class RustWalker(ShapedWalker):
             name = self.text(node)
             if name in ("str", "char"):
                 return Shape("text")
-            return Shape(
-                "truth" if name == "bool" else "float" if name[0] == "f" else "integer", name
-            )
+            if name == "bool":
+                return Shape("truth", name)
+            return Shape("float" if name.startswith("f") else "integer", name)
         if node.type not in ("type_identifier", "scoped_type_identifier", "generic_type"):
             return Shape()
         parts, arguments = self.path(node), type_arguments(node)
