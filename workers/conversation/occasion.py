@@ -50,9 +50,10 @@ class Occasion:
         return self._restored(findings_in_review(self.database, review_id)) if review_id else []
 
     def is_head_reviewed(self) -> bool:
+        """A review that has expired does not count: it would seem to have found nothing."""
         review_id = self.stored.review_id
         review = get_review(self.database, review_id) if review_id else None
-        return review is not None and review.head == self.pull.head_sha
+        return review is not None and not review.expired_at and review.head == self.pull.head_sha
 
     def await_reviews(self) -> None:
         """Has the errand tried again while one is under way, as long as it has attempts left."""

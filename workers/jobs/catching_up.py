@@ -93,7 +93,7 @@ def _read_log(search: Search, session: Session) -> bool:
 
 def _is_new(delivery: _Logged, position: SearchRow) -> bool:
     """One that succeeded before the first search went to an earlier database, and is history."""
-    return position.searched_to is not None and delivery.delivered_at >= position.searched_to
+    return position.searched_to is not None and delivery.delivered_at > position.searched_to
 
 
 def _read_page(

@@ -1,9 +1,11 @@
 """Draws a pull request's page and check runs from what is stored. The caller has the turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from analyzers.continuity import Past
+from analyzers.gate import Gate
 from analyzers.render.json import report_from_json
 from retrieval.lazy import cached_property
 from storage.adoption import adopt_dismissals, has_posted
@@ -20,7 +22,7 @@ from storage.pulls import (
 )
 from storage.reviews import get_review
 from storage.tables import UNFINISHED, ReviewRow
-from storage.verdicts import dismissals_of
+from storage.verdicts import Dismissal, dismissals_of
 from workers.github.checks import Checks, CheckState
 from workers.github.client import PullRequest
 from workers.jobs.settings import JobSettings
@@ -45,11 +47,25 @@ class Adoption(NamedTuple):
     is_ahead: bool
     """The summary is that of a review which the database does not have."""
 
-    def pasts(self, stored: Past) -> list[Past]:
-        """The latest first. Another review may have been stored since the page was read."""
-        if self.is_ahead and stored.head == self.stored_head:
-            return [self.shown.summary, stored, *self.shown.commented]
-        return [stored, *self.shown.pasts]
+    def pasts(
+        self, stored: Past, gate: Gate | None, dismissals: Mapping[str, Dismissal]
+    ) -> list[Past]:
+        """The latest first. Another review may have been stored since the page was read.
+
+        The page can be edited, so it has no say on a stored finding that blocks or is waived. Else
+        it could settle the one, or hand the other's fingerprint and waiver to a new flaw.
+        """
+        if not self.is_ahead or stored.head != self.stored_head:
+            return [stored, *self.shown.pasts]
+        guarded = {fingerprint for fingerprint, each in dismissals.items() if each.waives}
+        guarded |= {
+            each.finding.fingerprint
+            for each in stored.findings
+            if gate and each.state == "open" and gate.blocks(each.finding)
+        }
+        summary = self.shown.summary
+        believed = (each for each in summary.findings if each.finding.fingerprint not in guarded)
+        return [replace(summary, findings=tuple(believed)), stored, *self.shown.commented]
 
 
 class PullPage:
@@ -79,7 +95,12 @@ class PullPage:
         findings = (each.finding for past in shown.pasts for each in past.findings)
         adopt_dismissals(database, key, review_id, findings, shown.dismissals)
         head, stored_head = shown.summary.head, past_of(database, key).head
-        is_ahead = head is not None and head != stored_head and not has_posted(database, key, head)
+        # What is stored of the present head stands, or an edit could freeze a check that passes.
+        is_ahead = (
+            head is not None
+            and stored_head not in (head, self._pull.head_sha)
+            and not has_posted(database, key, head)
+        )
         return Adoption(shown, stored_head, is_ahead)
 
     def publish(self, review_id: str) -> None:

@@ -154,7 +154,8 @@ class PullReview:
             afresh=self._source.full,
             policy=request.policy,
         )
-        report, after = follow(report, change, adoption.pasts(before), manners)
+        pasts = adoption.pasts(before, get_pull(database, key).gate, dismissals)
+        report, after = follow(report, change, pasts, manners)
         were_open = {each.finding.fingerprint for each in before.findings if each.state == "open"}
         for each in after.findings:
             if each.state == "addressed" and each.finding.fingerprint in were_open:

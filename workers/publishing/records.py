@@ -24,7 +24,8 @@ _LONGEST_EXPLANATION = 2000
 # Whoever has write permission can edit a comment, so a record is unpacked with care.
 _MOST_BYTES = 4_000_000
 _MOST_LINES = 1_000_000
-_LONGEST_FINGERPRINT = 200
+_LONGEST_NAME = 200
+_MOST_ID = 2**63 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,17 +74,23 @@ def unpack(packed: str) -> Record | None:
         record = msgspec.json.decode(text, type=Record)
     except (ValueError, RecursionError, zlib.error):
         return None
-    has_ids = all(0 < number < 2**63 for number in record.comments.values())
-    has_findings = all(_is_sound(each.finding) for each in record.past.findings)
-    return record if has_ids and has_findings else None
+    return record if _is_sound(record) else None
 
 
-def _is_sound(finding: Finding) -> bool:
-    """Its lines are counted through, its fingerprint is a key, and its commit goes into links."""
+def _is_sound(record: Record) -> bool:
+    """Its lines are counted through, and its names and numbers go into keys, indexes and links."""
+    findings = [each.finding for each in record.past.findings]
+    places = [place for finding in findings for _, place in _places(finding)]
+    names = [name for finding in findings for name in (finding.fingerprint, finding.rule)]
+    names += [objection.actor for objection in record.dismissals.values()]
+    numbers = [*record.comments.values(), *(finding.cwe for finding in findings if finding.cwe)]
     return (
-        all(0 <= at.start_line <= at.end_line <= _MOST_LINES for _, at in _places(finding))
-        and len(finding.fingerprint) <= _LONGEST_FINGERPRINT
-        and (finding.commit is None or re.match(COMMIT_PATTERN, finding.commit) is not None)
+        len({finding.fingerprint for finding in findings}) == len(findings)
+        and all(0 <= at.start_line <= at.end_line <= _MOST_LINES for at in places)
+        and sum(at.end_line - at.start_line for at in places) <= _MOST_LINES
+        and all(len(name) <= _LONGEST_NAME for name in names)
+        and all(0 < number <= _MOST_ID for number in numbers)
+        and all(each.commit is None or re.match(COMMIT_PATTERN, each.commit) for each in findings)
     )
 
 

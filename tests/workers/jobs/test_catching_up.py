@@ -57,6 +57,13 @@ def test_one_that_succeeded_since_the_last_search_but_is_not_stored_is_asked_for
     assert github.webhook.redelivered == [lost_in_a_restore]
 
 
+def test_a_new_database_asks_for_nothing_that_an_earlier_one_has_answered(jobs, github):
+    logged(github, 202, HOUR)
+    for _ in range(2):
+        next_round(jobs)
+    assert github.webhook.redelivered == []
+
+
 def test_a_later_round_reads_only_what_is_new(jobs, github):
     github.largest_page = 1
     for hours in (4, 3, 2, 1):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from analyzers.continuity import Past, Tracked
+from analyzers.report import Evidence
 from analyzers.sketches import Sketch
 from tests.support.github.samples import finding
 from workers.publishing.markers import Marker, read_marker, record_in
@@ -88,3 +89,24 @@ def test_a_record_that_somebody_has_edited_to_nonsense_is_ignored():
         base64.b64encode(zlib.compress(b" " * 5_000_000 + b"{}")).decode(),
     ]
     assert [unpack(each) for each in damaged] == [None] * len(damaged)
+
+
+def test_so_is_one_that_would_overflow_a_column_or_a_comment_or_take_hours_to_follow():
+    whole = record()
+    (tracked,) = whole.past.findings
+    long_steps = (Evidence(path="part0.py", start_line=1, end_line=900_000, note=""),) * 2
+
+    def holding(*findings):
+        each_tracked = tuple(replace(tracked, finding=each) for each in findings)
+        return replace(whole, past=replace(whole.past, findings=each_tracked))
+
+    edited = [
+        holding(tracked.finding, tracked.finding),
+        holding(replace(tracked.finding, evidence=long_steps)),
+        holding(replace(tracked.finding, cwe=2**63)),
+        holding(replace(tracked.finding, rule="r" * 3000)),
+        replace(whole, dismissals={"a": Objection(actor="a" * 70_000, reason="")}),
+    ]
+    packed = [pack(each, 4000) for each in edited]
+    assert all(packed)
+    assert [unpack(each) for each in packed] == [None] * len(edited)

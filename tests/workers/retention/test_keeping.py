@@ -128,6 +128,9 @@ def test_every_door_says_that_content_has_expired(
     assert [each.status_code for each in refusals] == [410, 410, 410, 410, 422]
     assert all("expired" in each.text for each in refusals)
 
+    life.live(say(pull, "/revmend fix"))
+    assert "`/revmend review` starts a review" in pull.comments[-1]["body"]
+
     monkeypatch.setenv("REVMEND_DATABASE_URL", database_url)
     exported = CliRunner().invoke(app, ["export"], catch_exceptions=False)
     assert exported.stdout == ""
