@@ -4,7 +4,6 @@ A finding keeps the fingerprint under which it was first reported. It counts as 
 when the code has changed and whoever found it has looked again.
 """
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -15,7 +14,7 @@ from analyzers.outcomes import summarize
 from analyzers.policy import NO_POLICY, Policy
 from analyzers.recognition import Earlier, Present, recognise
 from analyzers.report import MODEL_SOURCE, SEVERITIES, Evidence, Finding, Report
-from analyzers.review.ranking import Bar, rank
+from analyzers.review.ranking import Bar, rank, with_own_fingerprint
 from analyzers.sketches import Comparison, Sketch
 from retrieval.change.change import Change, Side
 
@@ -166,11 +165,7 @@ class _Step:
         )
 
     def _new(self, found: Present, names: set[str]) -> Tracked:
-        finding, name = found.finding, found.finding.fingerprint
-        while name in names:
-            name = hashlib.sha256(name.encode()).hexdigest()[:32]
-        names.add(name)
-        finding = replace(finding, fingerprint=name)
+        finding = with_own_fingerprint(found.finding, names)
         is_deferred = finding.rule in self._manners.deferred_rules
         if is_deferred or self._is_held_back(found):
             finding = replace(finding, placement="summary")

@@ -15,8 +15,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from retrieval.change.change import Change, FileChange, Line, Side
-from retrieval.change.decoding import decode
-from retrieval.snapshots.snapshot import MAX_FILE_BYTES, Unreadable
+from retrieval.change.content import text_of
 
 _SAME_FILE = 0.5
 """The share of their lines that two files have in common, as for git's renames."""
@@ -152,17 +151,12 @@ class Comparison:
         )
 
     def _text(self, path: str, side: Side) -> list[str]:
-        """No lines if the file is absent or cannot be read."""
+        """No lines if the file is absent, cannot be read or holds no text."""
         file, snapshot = self.change.by_path.get(path), self.change.head
         if side == "left":
             snapshot, path = self.change.base, (file and file.old_path) or path
-        entry = snapshot.entries.get(path)
-        try:
-            if entry is None or not entry.is_file or snapshot.size(path) > MAX_FILE_BYTES:
-                return []
-            return decode(snapshot.read(path)).lines
-        except Unreadable:
-            return []
+        source = text_of(snapshot, path)
+        return source.lines if source else []
 
     def _drift(self, path: str, side: Side) -> Drift:
         earlier = self._earlier.get(path)

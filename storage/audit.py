@@ -1,4 +1,4 @@
-"""The audit log: who waived, paused, deleted or granted what. Nothing in it is ever changed."""
+"""The audit log: who waived, paused, deleted or granted what. Only a purge takes words out."""
 
 from dataclasses import dataclass
 

@@ -72,6 +72,15 @@ def rank_in_tree(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     )
 
 
+def with_own_fingerprint(finding: Finding, taken: set[str]) -> Finding:
+    """Its own if that is free, else one derived from it. `taken` gains it."""
+    fingerprint = finding.fingerprint
+    while fingerprint in taken:
+        fingerprint = hashlib.sha256(fingerprint.encode()).hexdigest()[:32]
+    taken.add(fingerprint)
+    return replace(finding, fingerprint=fingerprint)
+
+
 def _deserves(finding: Finding, bar: Bar) -> bool:
     least = bar.model_confidence if finding.source == MODEL_SOURCE else bar.static_confidence
     return finding.confidence >= least and not (finding.is_folded or DOUBT in finding.explanation)
@@ -119,14 +128,7 @@ def _importance(finding: Finding) -> tuple[bool, int, float, bool, str, int, str
 def _unique(findings: Sequence[Finding]) -> list[Finding]:
     """Distinct concerns of one category on one line come with one fingerprint."""
     taken: set[str] = set()
-    unique = []
-    for finding in findings:
-        fingerprint = finding.fingerprint
-        while fingerprint in taken:
-            fingerprint = hashlib.sha256(fingerprint.encode()).hexdigest()[:32]
-        taken.add(fingerprint)
-        unique.append(replace(finding, fingerprint=fingerprint))
-    return unique
+    return [with_own_fingerprint(finding, taken) for finding in findings]
 
 
 def _inline(finding: Finding, change: Change) -> Finding | None:

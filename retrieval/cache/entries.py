@@ -9,7 +9,7 @@ from pathlib import Path
 
 from retrieval.cache.disk import remove
 from retrieval.cache.locks import USE, Busy, locked
-from retrieval.snapshots.mirror import Mirror
+from retrieval.snapshots.mirror import Mirror, mirrors_folder
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,10 @@ class Entry:
 
 
 def cache_entries(cache: Path) -> Iterator[Entry]:
+    mirrors = mirrors_folder(cache)
     # By any of its files, since a first fetch that was killed leaves no more than a part.
-    for stem in {path.stem for path in cache.glob("mirrors/*")}:
-        mirror = Mirror(cache / "mirrors" / f"{stem}.git")
+    for stem in {path.stem for path in mirrors.glob("*")}:
+        mirror = Mirror(mirrors / f"{stem}.git")
         yield Entry(mirror.folder, mirror.use_lock, mirror)
     for folder in cache.glob("index/*/"):
         yield Entry(folder, folder / USE)

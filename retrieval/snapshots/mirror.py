@@ -33,6 +33,10 @@ _CONFIG = {
 _CHUNK_BYTES = 2**20
 
 
+def mirrors_folder(cache: Path) -> Path:
+    return cache / "mirrors"
+
+
 @dataclass(frozen=True)
 class Mirror:
     folder: Path

@@ -33,10 +33,7 @@ class Viewer:
         """A review. That of a benchmark run belongs to no team, whichever repository it is of."""
         return self.scope.includes(None if bench_run else repository)
 
-    def may_submit(self, repository: str | None) -> bool:
-        return self.writable.includes(repository)
-
-    def may_judge(self, repository: str | None) -> bool:
+    def may_write(self, repository: str | None) -> bool:
         return self.writable.includes(repository)
 
     def may_delete_learnings(self, repository: str) -> bool:

@@ -26,7 +26,7 @@ def record_opinion(
             "No live review with this id has a finding with this fingerprint. The report at"
             " GET /reviews/{id} lists them.",
         )
-    if not viewer.may_judge(about.repository):
+    if not viewer.may_write(about.repository):
         raise HTTPException(
             403, "You may only read here. A verdict needs the role submit, or write access."
         )

@@ -90,7 +90,7 @@ def _named_repository(form: Form, jobs: JobSettings) -> str | None:
 
 
 def _check_right(viewer: Viewer, repository: str | None) -> None:
-    if viewer.may_submit(repository):
+    if viewer.may_write(repository):
         return
     if viewer.role == "read":
         detail = "You may only read. Starting a review needs the role submit, or write access."

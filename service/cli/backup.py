@@ -28,4 +28,6 @@ def restore(
     """Load a backup into a database that holds no data."""
     from service.backups import restore_from
 
-    restore_from(read_settings(), file)
+    settings = read_settings()
+    log_warnings(settings)
+    restore_from(settings, file)

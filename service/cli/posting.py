@@ -1,6 +1,5 @@
 """`review --post`: reviews a pull request in this process, and posts on it."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,9 +18,7 @@ from service.cli.selection import Selection
 from service.cli.starting import log_warnings
 from service.cli.telling import complain, tell
 from service.cli.workflow import leave_results
-from service.logs import configure_logs
 from service.settings import Settings
-from service.wiring import secrets_of
 from workers.github.client import PullRequest
 from workers.github.errors import Outdated, Refused
 from workers.jobs.pull_alone import carry_on, post
@@ -48,7 +45,6 @@ def review_and_post(
     if not settings.github_settings().token:
         raise BadInput("--post needs a token that may write to pull requests. Set GITHUB_TOKEN.")
     log_warnings(settings)
-    configure_logs(secrets_of(settings), logging.WARNING)
     imported = read_imported(sarif)
     gate = Gate(fail_on=fail_on, fail_on_model=True) if fail_on else None
     with opened(selection, options, settings) as (request, ports, pull):

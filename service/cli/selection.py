@@ -13,6 +13,7 @@ from retrieval.errors import BadInput
 from retrieval.snapshots.commit import CommitSnapshot
 from retrieval.snapshots.folder import FolderSnapshot
 from retrieval.snapshots.git import GitRepository
+from retrieval.snapshots.mirror import mirrors_folder
 from retrieval.snapshots.mirrors import Mirrors
 from retrieval.snapshots.snapshot import Snapshot
 from retrieval.snapshots.work_tree import WorkTreeSnapshot
@@ -93,7 +94,7 @@ def _pull_request(url: str, settings: Settings, stack: ExitStack) -> Selected:
     github_settings = settings.github_settings_of_a_command()
     address = parse_pull_url(url, github_settings)
     pull = stack.enter_context(GitHub(github_settings)).pull_request(address)
-    mirrors = Mirrors(settings.cache_dir / "mirrors", settings.cache_bytes)
+    mirrors = Mirrors(mirrors_folder(settings.cache_dir), settings.cache_bytes)
     change, base_tip = stack.enter_context(open_pull(pull, mirrors))
     name = address.repository.lower()
     return Selected(change, name, name, pull.title, pull.body, base_tip, pull)

@@ -45,7 +45,7 @@ class Subject:
 
     def page(self, request: Request, template: str, **context: object) -> Response:
         database, review = self.backend.database, self.review
-        may_retry = review.status in RETRIABLE and self.viewer.may_submit(review.repository)
+        may_retry = review.status in RETRIABLE and self.viewer.may_write(review.repository)
         return render(
             request,
             template,
@@ -172,7 +172,7 @@ def _diff_page(request: Request, subject: Subject, report: Report, only: int | N
         by_fingerprint={each.finding.fingerprint: each for each in findings},
         patches=pieces_by_patch(each.finding for file in layout.shown for each in file.findings),
         verdicts=standing_verdicts(database, review) if is_live else {},
-        may_judge=is_live and subject.viewer.may_judge(review.repository),
+        may_judge=is_live and subject.viewer.may_write(review.repository),
     )
 
 

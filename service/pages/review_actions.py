@@ -35,7 +35,7 @@ Unexpired = Annotated[Subject, Depends(_unexpired)]
 
 @router.post("/retry")
 def retry(subject: TheSubject, form: TheForm) -> Response:
-    if not subject.viewer.may_submit(subject.review.repository):
+    if not subject.viewer.may_write(subject.review.repository):
         raise HTTPException(403, "You may read this review, but not retry it. Ask a maintainer.")
     submission.retry(subject.backend, subject.viewer, subject.review)
     return RedirectResponse(f"/ui/reviews/{subject.review.id}", 303)

@@ -2,28 +2,12 @@
 
 from typing import NamedTuple
 
-import msgspec
-
 from retrieval.lazy import cached_property
 from storage.findings import LoggedFinding
 from workers.conversation.occasion import Occasion
 from workers.conversation.payloads import Comment
+from workers.github.shapes import Post
 from workers.publishing.markers import marked, read_marker, unmarked
-
-
-class _User(msgspec.Struct):
-    login: str
-
-
-class _Post(msgspec.Struct):
-    id: int
-    user: _User | None = None
-    body: str | None = None
-    in_reply_to_id: int | None = None
-
-    @property
-    def login(self) -> str:
-        return self.user.login.lower() if self.user else ""
 
 
 class _Label(NamedTuple):
@@ -97,8 +81,8 @@ class Exchange:
             return f"/repos/{pull.address.repository}/issues/{pull.address.number}/comments"
         return f"{pull.api_path}/comments"
 
-    def _posts(self) -> list[_Post]:
-        return self.occasion.pull.session.read_all(self._path, list[_Post])
+    def _posts(self) -> list[Post]:
+        return self.occasion.pull.session.read_all(self._path, list[Post])
 
     def _replies(self) -> dict[_Label, str]:
         """Anyone can type a marker, so it counts only in what our own account wrote."""

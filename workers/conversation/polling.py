@@ -14,6 +14,7 @@ from workers.conversation.occasion import Occasion
 from workers.conversation.outcomes import is_applied
 from workers.conversation.payloads import Poll, ThreadChange
 from workers.github.checkout import open_pull
+from workers.github.shapes import User
 from workers.jobs.resources import Resources
 
 _OPINIONS: dict[str, VerdictKind] = {
@@ -26,14 +27,10 @@ _OPINIONS: dict[str, VerdictKind] = {
 }
 
 
-class _User(msgspec.Struct):
-    login: str
-
-
 class _Reaction(msgspec.Struct):
     id: int
     content: str
-    user: _User | None = None
+    user: User | None = None
 
 
 class _Counts(msgspec.Struct):

@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from analyzers.security.secrets.masking import mask_text
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
@@ -21,6 +23,7 @@ _SENTENCE = re.compile(r"[^.!?？\n]+[.!?？]*")
 _CLAUSE_END = re.compile(r"[,;:()–—]| - | (?:because|since|so) ")
 _DECORATION = re.compile(r"[^\w\s'-]|_")
 _LONGEST_CLAUSE = 100
+_LONGEST_KEPT = 4000
 
 
 class Command(NamedTuple):
@@ -45,6 +48,11 @@ def read_command(body: str) -> Command | None:
             rest = [line.text[found.end() :], *(later.text for later in lines[number + 1 :])]
             return Command((found["name"] or "help").lower(), "\n".join(rest).strip())
     return None
+
+
+def kept(words: str) -> str:
+    """As a reason or a question may be stored, posted and shown to a model."""
+    return mask_text(words)[:_LONGEST_KEPT]
 
 
 def dismisses(words: str) -> bool:

@@ -3,19 +3,11 @@
 from collections.abc import Mapping
 from functools import cache
 
-import msgspec
-
 from storage.verdicts import Dismissal
-from workers.conversation.reading import Command, dismisses, own_words, read_command
+from workers.conversation.reading import Command, dismisses, kept, own_words, read_command
 from workers.github.client import PullRequest
-from workers.github.history import User
+from workers.github.shapes import Post
 from workers.publishing.adoption import Shown
-
-
-class _Reply(msgspec.Struct):
-    body: str
-    user: User | None = None
-    in_reply_to_id: int | None = None
 
 
 def dismissals_in_threads(pull: PullRequest, shown: Shown) -> Mapping[str, Dismissal]:
@@ -23,9 +15,9 @@ def dismissals_in_threads(pull: PullRequest, shown: Shown) -> Mapping[str, Dismi
     fingerprints = {comment_id: fingerprint for fingerprint, comment_id in shown.comments.items()}
     dismissals, may_write = dict(shown.dismissals), cache(pull.may_write)
     path = f"{pull.api_path}/comments"
-    for reply in pull.session.read_all(path, list[_Reply]) if fingerprints else ():
+    for reply in pull.session.read_all(path, list[Post]) if fingerprints else ():
         fingerprint = fingerprints.get(reply.in_reply_to_id or 0)
-        plea = _plea_in(reply.body) if fingerprint else None
+        plea = _plea_in(reply.body or "") if fingerprint else None
         if fingerprint is None or plea is None or reply.user is None or reply.user.is_bot:
             continue
         login, earlier = reply.user.login, dismissals.get(fingerprint)
@@ -33,7 +25,7 @@ def dismissals_in_threads(pull: PullRequest, shown: Shown) -> Mapping[str, Dismi
         if not (is_author or may_write(login)):
             continue
         if plea.name == "dismiss" and not (earlier and earlier.waives):
-            reason = plea.argument or "no reason was given"
+            reason = kept(plea.argument) or "no reason was given"
             dismissals[fingerprint] = Dismissal(actor=login, reason=reason, waives=not is_author)
         elif plea.name == "restore" and earlier and (earlier.actor == login or may_write(login)):
             del dismissals[fingerprint]

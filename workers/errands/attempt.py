@@ -35,7 +35,7 @@ def run_errand(errand: Errand, resources: Resources) -> None:
         try:
             _attempt(errand, resources)
         except (LeaseLost, Cancelled):
-            log.info("errand stopped", cause="it was given to another attempt")
+            log.info("errand stopped", cause="it was purged or given to another attempt")
 
 
 def _attempt(errand: Errand, resources: Resources) -> None:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 from urllib.parse import quote
 
 import msgspec
@@ -12,36 +12,27 @@ import msgspec
 from retrieval.change.decoding import printable
 from retrieval.errors import BadInput
 from retrieval.snapshots.remote import Remote
-from workers.github.address import COMMIT_PATTERN, PullAddress, api_url, web_url
+from workers.github.address import PullAddress, api_url, web_url
 from workers.github.allowance import LONGEST_SLEEP_IN_A_SLOT, UNSHARED, RateLimits
 from workers.github.credentials import App, AppItself, Credentials, Installation, PlainToken
 from workers.github.errors import HeadMoved, Outdated, Refused
 from workers.github.session import Session
 from workers.github.settings import GitHubSettings
+from workers.github.shapes import CommitId, Repository, User
 from workers.github.transport import LONGEST_SLEEP_SECONDS, Transport
-
-_Commit = Annotated[str, msgspec.Meta(pattern=COMMIT_PATTERN)]
-
-
-class _Repository(msgspec.Struct):
-    full_name: str
 
 
 class _Base(msgspec.Struct):
     ref: str
-    sha: _Commit
-    repo: _Repository
+    sha: CommitId
+    repo: Repository
 
 
 class _Head(msgspec.Struct):
-    sha: _Commit
+    sha: CommitId
     ref: str = ""
-    repo: _Repository | None = None
+    repo: Repository | None = None
     """Null once a fork is deleted."""
-
-
-class _User(msgspec.Struct):
-    login: str
 
 
 class _Label(msgspec.Struct):
@@ -60,10 +51,10 @@ class _PullReply(msgspec.Struct):
     body: str | None = None
     draft: bool = False
     merged: bool = False
-    user: _User | None = None
+    user: User | None = None
     labels: list[_Label] = []
     updated_at: str = ""
-    merge_commit_sha: _Commit | None = None
+    merge_commit_sha: CommitId | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,32 +4,13 @@ from typing import Any
 
 import msgspec
 
-from analyzers.security.secrets.masking import mask_text
 from retrieval.change.decoding import printable
 from storage.errands import NewErrand
 from workers.conversation.payloads import Comment, Poll, ThreadChange
-from workers.conversation.reading import asks, dismisses, own_words, read_command
+from workers.conversation.reading import asks, dismisses, kept, own_words, read_command
 from workers.github.address import PullAddress
-from workers.github.wanted import Identifier, Ignored, Wanted
-
-# A reason or a question is kept, and shown to a model.
-_LONGEST_WORDS = 4000
-
-
-class _User(msgspec.Struct):
-    login: str
-    type: str = "User"
-
-    @property
-    def is_bot(self) -> bool:
-        return self.type == "Bot" or self.login.endswith("[bot]")
-
-
-class _Comment(msgspec.Struct):
-    id: Identifier
-    user: _User | None = None
-    body: str | None = None
-    in_reply_to_id: Identifier | None = None
+from workers.github.shapes import Event, Post, User
+from workers.github.wanted import Ignored, Wanted
 
 
 class _Pull(msgspec.Struct):
@@ -41,27 +22,17 @@ class _Issue(_Pull):
 
 
 class _Thread(msgspec.Struct):
-    comments: list[_Comment]
+    comments: list[Post]
 
 
-class _Repository(msgspec.Struct):
-    full_name: str
-
-
-class _Installation(msgspec.Struct):
-    id: Identifier
-
-
-class _Event(msgspec.Struct, kw_only=True):
+class _Event(Event, kw_only=True):
     action: str
-    repository: _Repository
-    installation: _Installation | None = None
-    sender: _User | None = None
+    sender: User | None = None
 
 
 class _IssueCommentEvent(_Event, kw_only=True):
     issue: _Issue
-    comment: _Comment
+    comment: Post
 
 
 class _PullEvent(_Event, kw_only=True):
@@ -69,7 +40,7 @@ class _PullEvent(_Event, kw_only=True):
 
 
 class _ReviewCommentEvent(_PullEvent, kw_only=True):
-    comment: _Comment
+    comment: Post
 
 
 class _ThreadEvent(_PullEvent, kw_only=True):
@@ -113,7 +84,7 @@ def polls_for(payload: dict[str, Any]) -> tuple[NewErrand, ...]:
 
 
 def _read_comment(
-    event: _Event, number: int, comment: _Comment, thread: int | None
+    event: _Event, number: int, comment: Post, thread: int | None
 ) -> Wanted | Ignored:
     if event.action != "created":
         return Ignored("only a new comment is read, not an edit or a deletion")
@@ -121,11 +92,11 @@ def _read_comment(
         return Ignored("the comment is not from a person")
     body = printable(comment.body or "")
     if command := read_command(body):
-        name, words = command.name[:60], _kept(command.argument)
+        name, words = command.name[:60], kept(command.argument)
     elif comment.in_reply_to_id is None:
         return Ignored("the comment holds no command")
     else:
-        name, words = None, _kept(own_words(body))
+        name, words = None, kept(own_words(body))
         if not (dismisses(words) or asks(words)):
             return Ignored("the reply holds no command, dismissal or question")
     said = Comment(comment.id, comment.user.login, thread, name, words)
@@ -133,10 +104,6 @@ def _read_comment(
     key = f"{'issue' if thread is None else 'review'} comment {comment.id}"
     errand = _errand("comment", event, number, said, key)
     return Wanted(reason="the comment will be read", errands=(errand,))
-
-
-def _kept(words: str) -> str:
-    return mask_text(words)[:_LONGEST_WORDS]
 
 
 def _errand(
@@ -148,7 +115,7 @@ def _errand(
         kind=kind,
         repository=address.repository,
         pull_number=address.number,
-        installation_id=event.installation.id if event.installation else None,
+        installation_id=event.installation_id,
         payload=msgspec.to_builtins(payload),
         key=key,
     )

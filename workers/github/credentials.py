@@ -15,6 +15,7 @@ import msgspec
 from retrieval.errors import BadInput
 from retrieval.lazy import cached_property
 from workers.github.errors import Refused
+from workers.github.shapes import Numbered, User
 from workers.github.transport import Transport, read_reply
 
 if TYPE_CHECKING:
@@ -46,12 +47,8 @@ class Credentials(Protocol):
         """What to do about a 401, 403 or 404."""
 
 
-class _User(msgspec.Struct):
-    login: str
-
-
 class _Viewer(msgspec.Struct):
-    viewer: _User
+    viewer: User
 
 
 class _ViewerReply(msgspec.Struct):
@@ -60,10 +57,6 @@ class _ViewerReply(msgspec.Struct):
 
 class _AppReply(msgspec.Struct):
     slug: str
-
-
-class _InstallationReply(msgspec.Struct):
-    id: int
 
 
 @dataclass(frozen=True)
@@ -96,7 +89,7 @@ class PlainToken:
             if refusal.status == 403:
                 return self._bot_login()
             raise
-        return read_reply(reply, _User).login
+        return read_reply(reply, User).login
 
     def _bot_login(self) -> str:
         """A workflow's or an App's token belongs to no user. Only GraphQL tells whose it is."""
@@ -163,7 +156,7 @@ class App:
         # An old name narrows no token, but the redirect from it gives the repository's number.
         renamed = _RENAMED.search(reply.url.path)
         scope = {"repository_ids": [int(renamed[1])]} if renamed else by_name
-        return self._mint(read_reply(reply, _InstallationReply).id, scope)
+        return self._mint(read_reply(reply, Numbered).id, scope)
 
     def _mint(self, installation_id: int, scope: object) -> _Grant:
         path = f"/app/installations/{installation_id}/access_tokens"

@@ -6,20 +6,12 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from workers.github.address import COMMIT_PATTERN, PullAddress
+from workers.github.address import PullAddress
 from workers.github.client import GitHub, PullRequest
 from workers.github.session import Session
+from workers.github.shapes import CommitId, User
 
 _NEWEST_FIRST = "sort=created&direction=desc&per_page=100"
-
-
-class User(msgspec.Struct):
-    login: str
-    type: str = "User"
-
-    @property
-    def is_bot(self) -> bool:
-        return self.type == "Bot" or self.login.endswith("[bot]")
 
 
 class ReviewComment(msgspec.Struct):
@@ -28,7 +20,7 @@ class ReviewComment(msgspec.Struct):
     body: str
     path: str
     pull_request_url: Annotated[str, msgspec.Meta(pattern=r"/[0-9]{1,9}\Z")]
-    original_commit_id: Annotated[str, msgspec.Meta(pattern=COMMIT_PATTERN)]
+    original_commit_id: CommitId
     user: User | None = None
     """None once the account is deleted."""
     in_reply_to_id: int | None = None

@@ -14,6 +14,7 @@ from retrieval.errors import BadInput, Unavailable
 from workers.github.address import web_url
 from workers.github.errors import Refused
 from workers.github.settings import GitHubSettings
+from workers.github.shapes import User
 from workers.github.transport import Result, Transport, read_reply
 
 _TIMEOUT_SECONDS = 15
@@ -36,10 +37,6 @@ class _Grant(msgspec.Struct):
     access_token: str | None = None
     error: str = ""
     error_description: str = ""
-
-
-class _User(msgspec.Struct):
-    login: str
 
 
 class _Page(msgspec.Struct):
@@ -110,7 +107,7 @@ class Person:
         self._token = token
 
     def login(self) -> str:
-        return self._read("/user", _User).login
+        return self._read("/user", User).login
 
     def repositories(self) -> dict[str, bool]:
         """Those with the App that they were given access to, and whether they may write there."""

@@ -1,25 +1,24 @@
 """Reads what a delivery about a pull request, a check run or a merge queue asks for."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 
 from analyzers.security.secrets.masking import mask_text
 from retrieval.change.decoding import printable
 from storage.errands import NewErrand
-from workers.github.address import COMMIT_PATTERN, PullAddress, check_repository_name
-from workers.github.wanted import Identifier, Ignored, ReviewWanted, Wanted
+from workers.github.address import PullAddress, check_repository_name
+from workers.github.shapes import CommitId, Event
+from workers.github.wanted import Ignored, ReviewWanted, Wanted
 
 PULL_EVENTS = ("pull_request", "check_run", "check_suite", "merge_group")
 
 _NEW_CODE_ACTIONS = ("opened", "reopened", "synchronize", "ready_for_review")
 _LABEL_ACTIONS = ("labeled", "unlabeled")
 
-_Commit = Annotated[str, msgspec.Meta(pattern=COMMIT_PATTERN)]
-
 
 class _Head(msgspec.Struct):
-    sha: _Commit
+    sha: CommitId
 
 
 class _Pull(msgspec.Struct):
@@ -31,18 +30,8 @@ class _Pull(msgspec.Struct):
     updated_at: str | None = None
 
 
-class _Repository(msgspec.Struct):
-    full_name: str
-
-
-class _Installation(msgspec.Struct):
-    id: Identifier
-
-
-class _Event(msgspec.Struct, kw_only=True):
+class _Event(Event, kw_only=True):
     action: str
-    repository: _Repository
-    installation: _Installation | None = None
 
     def errand(self, kind: str, pull_number: int | None, **payload: Any) -> NewErrand:
         check_repository_name(self.repository.full_name)
@@ -50,7 +39,7 @@ class _Event(msgspec.Struct, kw_only=True):
             kind=kind,
             repository=self.repository.full_name,
             pull_number=pull_number,
-            installation_id=self.installation.id if self.installation else None,
+            installation_id=self.installation_id,
             payload=payload,
         )
 
@@ -62,7 +51,7 @@ class _PullEvent(_Event, kw_only=True):
 
 
 class _AtCommit(msgspec.Struct):
-    head_sha: _Commit
+    head_sha: CommitId
 
 
 def read_pull_event(event: str, payload: dict[str, Any]) -> Wanted | Ignored:
@@ -101,7 +90,7 @@ def _on_pull(delivery: _PullEvent) -> Wanted | Ignored:
         return Ignored(f"the action {action[:60]!r} changes no code")
     review = ReviewWanted(
         address=address,
-        installation_id=delivery.installation.id if delivery.installation else None,
+        installation_id=delivery.installation_id,
         head=pull.head.sha,
         title=mask_text(printable(pull.title or "")),
         pushed_over=delivery.before,

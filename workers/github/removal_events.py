@@ -6,7 +6,8 @@ import msgspec
 
 from storage.errands import NewErrand
 from workers.github.address import check_repository_name
-from workers.github.wanted import Identifier, Ignored, Wanted
+from workers.github.shapes import Numbered, Repository
+from workers.github.wanted import Ignored, Wanted
 
 _REMOVING_ACTIONS = {
     "installation": "deleted",
@@ -27,19 +28,11 @@ class Removal(msgspec.Struct, frozen=True):
     """The repositories are gone through by name, and those up to this one are done."""
 
 
-class _Repository(msgspec.Struct):
-    full_name: str
-
-
-class _Installation(msgspec.Struct):
-    id: Identifier
-
-
 class _Event(msgspec.Struct):
-    installation: _Installation
-    repository: _Repository | None = None
-    repositories: list[_Repository] | None = None
-    repositories_removed: list[_Repository] | None = None
+    installation: Numbered
+    repository: Repository | None = None
+    repositories: list[Repository] | None = None
+    repositories_removed: list[Repository] | None = None
 
 
 def read_removal_event(event: str, payload: dict[str, Any]) -> Wanted | Ignored:

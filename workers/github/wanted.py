@@ -1,15 +1,9 @@
 """What a webhook delivery asks for."""
 
 from dataclasses import dataclass
-from typing import Annotated
-
-from msgspec import Meta
 
 from storage.errands import NewErrand
 from workers.github.address import PullAddress
-
-Identifier = Annotated[int, Meta(ge=1, le=2**63 - 1)]
-"""GitHub's number for a thing, as far as the database can hold it."""
 
 
 @dataclass(frozen=True)

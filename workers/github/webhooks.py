@@ -14,7 +14,8 @@ from workers.github import comment_events
 from workers.github.address import check_repository_name
 from workers.github.pull_events import PULL_EVENTS, read_pull_event
 from workers.github.removal_events import REMOVAL_EVENTS, read_removal_event
-from workers.github.wanted import Identifier, Ignored, IndexWanted, Wanted
+from workers.github.shapes import Event, Repository
+from workers.github.wanted import Ignored, IndexWanted, Wanted
 
 _REMEDY = "Send the delivery as GitHub made it, with the content type application/json."
 _COMMENT_EVENTS = {
@@ -29,20 +30,14 @@ _NEEDLESS_EVENTS = {
 }
 
 
-class _Repository(msgspec.Struct):
-    full_name: str
+class _Repository(Repository):
     default_branch: str | None = None
 
 
-class _Installation(msgspec.Struct):
-    id: Identifier
-
-
-class _PushEvent(msgspec.Struct):
+class _PushEvent(Event, kw_only=True):
     ref: str
     repository: _Repository
     deleted: bool = False
-    installation: _Installation | None = None
 
 
 def signature_matches(secret: str, body: bytes, header: str | None) -> bool:
@@ -83,9 +78,7 @@ def _decide_on_push(push: _PushEvent) -> IndexWanted | Ignored:
     if push.deleted or push.ref != f"refs/heads/{push.repository.default_branch}":
         return Ignored("the push is not to the default branch")
     check_repository_name(push.repository.full_name)
-    return IndexWanted(
-        push.repository.full_name, push.installation.id if push.installation else None
-    )
+    return IndexWanted(push.repository.full_name, push.installation_id)
 
 
 def _read_payload(body: bytes, content_type: str) -> dict[str, Any]:

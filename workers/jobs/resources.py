@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from analyzers.llm.client import ModelClient
+from retrieval.snapshots.mirror import mirrors_folder
 from retrieval.snapshots.mirrors import Mirrors
 from storage.database import Database
 from storage.rate_limits import note_limit, seconds_limited
@@ -37,7 +38,7 @@ def open_resources(settings: JobSettings, database: Database, runner: str) -> It
             github=stack.enter_context(GitHub(settings.github, limits=limits)),
             model=model,
             mirrors=Mirrors(
-                settings.cache_dir / "mirrors",
+                mirrors_folder(settings.cache_dir),
                 settings.cache_bytes,
                 patience=LONGEST_SLEEP_IN_A_SLOT,
             ),

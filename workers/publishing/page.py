@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import msgspec
-
 from workers.github.client import PullRequest
 from workers.github.credentials import WORKFLOW_LOGIN
+from workers.github.shapes import Post
 from workers.publishing.markers import read_marker
 
 _FINDING_KINDS = ("finding", "suggestion")
@@ -32,25 +31,11 @@ class PostedSummary:
     is_failure: bool
 
 
-class _User(msgspec.Struct):
-    login: str
-
-
-class _Post(msgspec.Struct, kw_only=True):
-    id: int
-    user: _User | None = None
-    body: str | None = None
-
-    @property
-    def login(self) -> str:
-        return self.user.login.lower() if self.user else ""
-
-
-class _Review(_Post, kw_only=True):
+class _Review(Post, kw_only=True):
     state: str
 
 
-class _ReviewComment(_Post, kw_only=True):
+class _ReviewComment(Post, kw_only=True):
     path: str
     line: int | None = None
     start_line: int | None = None
@@ -108,7 +93,7 @@ class Page:
         return posted
 
     def summary(self) -> PostedSummary | None:
-        for comment in self.pull.session.read_all(self.comments_path, list[_Post]):
+        for comment in self.pull.session.read_all(self.comments_path, list[Post]):
             body = comment.body or ""
             marker = read_marker(body)
             if marker and marker.kind in ("summary", "failure") and self._is_ours(comment):
@@ -126,5 +111,5 @@ class Page:
             and (is_bot or read_marker(review.body or ""))
         ]
 
-    def _is_ours(self, post: _Post) -> bool:
+    def _is_ours(self, post: Post) -> bool:
         return post.login == self._login

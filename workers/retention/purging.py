@@ -13,6 +13,7 @@ from storage.retention.purges import Holdings
 from workers.github.client import GitHub
 from workers.github.errors import Refused
 from workers.github.removal_events import Removal
+from workers.github.shapes import Numbered
 from workers.jobs.resources import Resources
 from workers.jobs.settings import JobSettings
 from workers.retention.caches import cached_entries, clear_purged
@@ -26,10 +27,6 @@ _LAG_PAUSES = 6
 
 class UnknownRepository(BadInput):
     """Nothing was ever stored under the name."""
-
-
-class _InstallationReply(msgspec.Struct):
-    id: int
 
 
 def require_known(database: Database, settings: JobSettings, repository: str) -> None:
@@ -112,7 +109,7 @@ def _installation_on(github: GitHub, repository: str) -> int | None:
     if session is None:
         raise BadInput("No GitHub App is set up.")
     try:
-        return session.read(f"/repos/{repository}/installation", _InstallationReply).id
+        return session.read(f"/repos/{repository}/installation", Numbered).id
     except Refused as refusal:
         if refusal.status == 404:
             return None

@@ -6,6 +6,7 @@ from itertools import islice
 
 from analyzers.render.counts import counted
 from retrieval.errors import BadInput, Unavailable
+from retrieval.snapshots.mirror import mirrors_folder
 from retrieval.snapshots.mirrors import Mirrors
 from scoring.aacr.importing import Importer
 from scoring.aacr.records import Record, record_to_json
@@ -29,7 +30,7 @@ def print_dataset(repository: str, limit: int, ignored_users: Sequence[str]) -> 
     with History(github_settings) as github:
         importer = Importer(
             github=github,
-            mirrors=Mirrors(settings.cache_dir / "mirrors", settings.cache_bytes),
+            mirrors=Mirrors(mirrors_folder(settings.cache_dir), settings.cache_bytes),
             ignored_users={user.lower() for user in ignored_users},
             tell=tell,
         )

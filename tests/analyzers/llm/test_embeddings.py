@@ -9,6 +9,7 @@ import pytest
 
 from analyzers.llm.embeddings import EmbeddingSettings, make_embedder
 from retrieval.errors import BadInput, Unavailable
+from service.settings import Settings
 
 
 class Endpoint(BaseHTTPRequestHandler):
@@ -53,6 +54,15 @@ def test_texts_go_in_batches_and_vectors_come_back_in_order(server, suffix):
     assert {(path, key, body["model"]) for path, key, body in server.requests} == {
         ("/v1/embeddings", "Bearer s3cret", "tiny")
     }
+
+
+def test_a_new_key_is_sent_and_keeps_the_name_under_which_vectors_are_stored(server):
+    old, new = (
+        Settings(embedding_model="tiny", embedding_url=server.url, embedding_key=key).embedder()
+        for key in ("old-key", "new-key")
+    )
+    new.embed(["ab"])
+    assert (server.requests[0][1], new.name) == ("Bearer new-key", old.name)
 
 
 def test_empty_and_broken_texts_are_sent_in_a_form_that_servers_accept(server):

@@ -62,7 +62,7 @@ def test_a_person_sees_what_they_can_read_and_acts_where_they_can_write(world, b
     assert answer.headers["Location"] == "/ui/quality?days=7&repository=a%2Fb"
     viewer = viewer_of(world, browser)
     assert (viewer.name, viewer.scope.names) == ("alice", {"acme/shop", "acme/notes"})
-    for may in (viewer.may_submit, viewer.may_judge, viewer.may_delete_learnings):
+    for may in (viewer.may_write, viewer.may_delete_learnings):
         assert (may("acme/shop"), may("acme/notes"), may(None)) == (True, False, False)
     assert browser.get("/ui/setup").status_code == 403
     assert "ghp_" not in str(sql(world.database, "SELECT * FROM sessions"))

@@ -143,6 +143,28 @@ def test_the_secrets_in_the_settings_are_replaced_by_a_restart(data_dir):
                     assert client.get("/reviews").status_code == status
 
 
+def test_so_are_the_apps_key_and_the_models_headers(github, data_dir):
+    def answer(call):
+        return review() if call.headers["x-gateway-key"] == "new" else Fail(401, "No.")
+
+    pull = github.repository("acme/shop", {"a.txt": "old\n"}).open_pull({"a.txt": "new\n"})
+    delivery = pull.delivery("opened")
+    with ModelServer(answer) as model:
+        settings = {
+            **{"data_dir": data_dir, "model": "m", "model_url": model.settings().url},
+            **{"github_url": github.url, "github_app_id": APP_ID},
+            "github_webhook_secret": WEBHOOK_SECRET,
+        }
+        for key, header, status in (
+            (new_private_key(), "old", "failed"),
+            (app_private_key(), "new", "complete"),
+        ):
+            secrets = {"github_private_key": key, "model_headers": {"X-Gateway-Key": header}}
+            with embedded(**settings, **secrets) as api:
+                assert api.finished(api.deliver(delivery))["status"] == status
+    assert (len(pull.comments), bool(model.calls)) == (1, True)
+
+
 @on_both_databases
 def test_everything_moves_to_the_first_encryption_key_and_the_old_one_can_then_go(
     database, database_url, data_dir, monkeypatch

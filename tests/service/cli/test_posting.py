@@ -15,7 +15,8 @@ from tests.support.life import publish_failure
 from tests.support.model_server import ModelServer, finding
 from workers.github.client import GitHub
 from workers.github.settings import GitHubSettings
-from workers.publishing.markers import standing_of, unmarked
+from workers.publishing.markers import record_in, standing_of, unmarked
+from workers.publishing.records import unpack
 
 STEPS = "".join(f"step_{number} = {number}\n" for number in range(1, 61))
 REWORDED = {"title": "An entry is dropped", "explanation": "One is missed.", "category": "defect"}
@@ -126,6 +127,16 @@ def test_threads_that_were_resolved_dismissed_or_deleted_are_not_raised_again(ru
     say(pull, "/revmend restore", login="author", thread=dismissed)
     assert run(*remarks, token=token, flags=["--fail-on=high"]).exit_code == 0
     assert len(threads(pull)) == 2
+
+
+def test_a_secret_in_the_reason_for_a_dismissal_is_not_repeated(run, pull):
+    secret = "ghp_" + "k3Jd9XwQ7mPz2LbV8nRt5YcH4sFg6AeU1oKi"
+    run(5)
+    say(pull, f"/revmend dismiss {secret} is revoked", "author", thread=pull.review_comments[0])
+    done = run(5)
+    record = unpack(record_in(pull.comments[0]["body"]))
+    for text in (done.stdout, summary(pull), str(record)):
+        assert ("is revoked" in text, secret[-20:] in text) == (True, False)
 
 
 @pytest.mark.parametrize("login", ["maintainer", "helper[bot]"])
