@@ -1,67 +1,21 @@
-"""Passes the values of a SQL statement beside it: where it runs, or through functions between."""
+"""Takes the values out of a SQL statement, and passes them beside it in the same order."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import count, groupby
 
 from analyzers.repair.edits import Candidate, Replacement
-from analyzers.repair.templates.language import Call, Language, Value, Write
-from analyzers.repair.templates.layout import item_after, lines_before, unused_name
-from analyzers.repair.templates.query_text import NESTED, QueryText, Slot, only_looks
-from analyzers.repair.templates.sql import Dialect, StatementRewriter
+from analyzers.repair.templates.language import Language, Value, Write
+from analyzers.repair.templates.layout import lines_before, unused_name
+from analyzers.repair.templates.query_calls import QueryCall, free_list_name
+from analyzers.repair.templates.query_text import NESTED, QueryText, Slot
+from analyzers.repair.templates.query_wrappers import returned_with_values, through_wrapper
+from analyzers.repair.templates.sql import StatementRewriter
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.tracing import Tracer
 
 COMMENT = "Bind the values as SQL parameters instead of formatting them into the query"
+_MOST_FUNCTIONS = 3
 _MISMATCH = "the values that are passed already cannot be matched to placeholders"
-
-
-@dataclass(frozen=True)
-class QueryCall:
-    """A place that takes a query, and can take its values too."""
-
-    query: Code
-    dialect: Dialect
-    passing: Callable[[Sequence[Value]], list[Replacement]]
-    """The edits that pass all these values; where placeholders have names, just the new ones."""
-    use: Code
-    """Where the values will be evaluated."""
-    passed: Sequence[Value] = ()
-    passed_list: Code | None = None
-    """The expression behind `passed`, if that is one list that is not written out."""
-
-
-def listed_values(language: Language, code: Code | None) -> tuple[list[Value], Code | None]:
-    """An argument that holds a list of values, as `passed` and `passed_list`."""
-    if code is None:
-        return [], None
-    if code.type not in language.lists:
-        return [Value(code.text, many=True)], code
-    return spread_values(language, code.items)
-
-
-def spread_values(language: Language, items: Sequence[Code]) -> tuple[list[Value], Code | None]:
-    spread = [next(iter(each.find(*language.spreads)[:1]), None) for each in items]
-    lists = [
-        many.items[0] if many and many.start == each.start else None
-        for each, many in zip(items, spread, strict=True)
-    ]
-    values = [
-        Value((many or each).text, bool(many)) for each, many in zip(items, lists, strict=True)
-    ]
-    return values, lists[0] if len(lists) == 1 else None
-
-
-def require_driver(tracer: Tracer, call: Call) -> None:
-    """On a receiver of unknown type, the method may be the repository's own, and take no values."""
-    if not tracer.flow.sink_name.startswith("*."):
-        return
-    for path in tracer.index.mentioning(call.name, near=call.code.syntax.path):
-        facts = tracer.index.facts(path)
-        for each in facts.definitions if facts else ():
-            is_around = path == call.code.syntax.path and each.span.contains(call.code.node.span)
-            if each.name == call.name and each.kind == "method" and not is_around:
-                raise Declined(f"this may be the repository's own `{call.name}`")
 
 
 def parameterise(tracer: Tracer, call: QueryCall) -> Candidate:
@@ -69,12 +23,12 @@ def parameterise(tracer: Tracer, call: QueryCall) -> Candidate:
 
 
 def _bind(tracer: Tracer, call: QueryCall, depth: int) -> list[Replacement]:
-    if depth > 3:
+    if depth > _MOST_FUNCTIONS:
         raise Declined("the query passes through too many functions")
     if tracer.is_parameter(call.query):
-        edits, outer = _through_wrapper(tracer, call)
+        edits, outer = through_wrapper(tracer, call)
         return [*edits, *_bind(tracer, outer, depth + 1)]
-    if inner := _returned_with_values(tracer, call):
+    if inner := returned_with_values(tracer, call):
         return _bind(tracer, inner, depth + 1)
     edits, values = _collect(tracer, call, StatementRewriter(dialect=call.dialect))
     if values is None:
@@ -170,7 +124,7 @@ def _in_steps(
         name, edits, values = call.passed_list.text, [], list(call.passed)
     else:
         scope = language.function_of(new[0].site)
-        name = _free_name(language, scope, language.values_name_for(call.query, scope))
+        name = free_list_name(language, scope, language.values_name_for(call.query, scope))
         edits = [_declaration(language, name, text, call.use)]
         runs = [Value(name, many=True) if slot.value else None for slot in text.slots]
         slots = [each for key, run in groupby(runs) for each in ([key] if key else run)]
@@ -270,105 +224,6 @@ def _declaration(language: Language, name: str, text: QueryText, use: Code) -> R
     raise Declined("there is no place for a list of the query's values")
 
 
-def _free_name(language: Language, scope: Code, wanted: str) -> str:
-    return unused_name(scope, *map(language.variable_named, (wanted, "values", "bound")))
-
-
-def _through_wrapper(tracer: Tracer, sink: QueryCall) -> tuple[list[Replacement], QueryCall]:
-    """The sink runs whatever its caller built, so the caller must hand it the values."""
-    language, wrapper = tracer.language, tracer.owner(sink.query)
-    names = language.parameters(wrapper)
-    calls = tracer.calls_of(wrapper)
-    on_flow = [call for call in calls if tracer.is_on_flow(call.code)]
-    if len(on_flow) != 1 or sink.dialect.is_named:
-        raise Declined("the query's text is not written here")
-    others = [each for each in tracer.mentions(sink.query)[1:] if each != sink.query]
-    if not all(only_looks(language, each) for each in others):
-        raise Declined(f"`{sink.query.text}` is used elsewhere too")
-    edits: list[Replacement] = []
-    if sink.passed_list and tracer.is_parameter(sink.passed_list):
-        values_name = sink.passed_list.text
-    elif sink.passed or any(name.startswith("*") for name in names):
-        raise Declined("the function that runs the query does not pass its caller's values on")
-    else:
-        _require_single_statements(tracer, calls, sink)
-        values_name = _free_name(language, wrapper, language.values_name)
-        declared = wrapper.child("parameters")
-        if declared is None:
-            raise Declined("the function that runs the query has no list of parameters")
-        edits.append(
-            item_after(declared.items[-1], language.values_parameter(wrapper, values_name))
-        )
-        edits += sink.passing([Value(values_name, many=True)])
-        names = [*names, values_name]
-    return edits, _call_of_wrapper(tracer, on_flow[0], sink, names, values_name)
-
-
-def _require_single_statements(tracer: Tracer, calls: list[Call], sink: QueryCall) -> None:
-    """What the other callers pass must mean the same once it is run as a prepared statement."""
-    wrapper = tracer.owner(sink.query)
-    for call in calls:
-        query = tracer.given(call, wrapper, sink.query.text)
-        if query is None or tracer.is_on_flow(call.code):
-            continue
-        texts = [tracer.language.read(origin) for origin in tracer.origins(query)]
-        for built in texts:
-            if built is None or set(built.plain.rstrip("; \n")) & set(";" + sink.dialect.reserved):
-                raise Declined("another caller passes a query that may not run with parameters")
-
-
-def _call_of_wrapper(
-    tracer: Tracer, call: Call, sink: QueryCall, names: list[str], values_name: str
-) -> QueryCall:
-    language = tracer.language
-    given = {**dict(zip(names, call.arguments, strict=False)), **call.keywords}
-    query, old = given.get(sink.query.text), given.get(values_name)
-    if query is None or any(each.type in language.spreads for each in call.arguments):
-        raise Declined(f"the call of `{call.name}` does not show its query")
-    last = language.argument_nodes(call)[-1]
-    if f"*{values_name}" in names:
-        rest = call.arguments[names.index(f"*{values_name}") :]
-        return QueryCall(
-            query,
-            sink.dialect,
-            lambda values: [language.passing_each(call, rest, values)],
-            call.code,
-            *spread_values(language, rest),
-        )
-
-    def passing(values: Sequence[Value]) -> list[Replacement]:
-        if old:
-            return [old.replace(language.list_like(old, values))]
-        if names.index(values_name) == len(call.arguments) and not call.keywords:
-            return [item_after(last, language.list_of(values))]
-        return [item_after(last, language.keyword(values_name, language.list_of(values)))]
-
-    return QueryCall(query, sink.dialect, passing, call.code, *listed_values(language, old))
-
-
-def _returned_with_values(tracer: Tracer, call: QueryCall) -> QueryCall | None:
-    """For `sql, values = build(…)`: the function's own pair, which then takes the new values."""
-    language, passed = tracer.language, call.passed_list
-    if not (passed and language.is_variable(passed) and language.is_variable(call.query)):
-        return None
-    steps = [*tracer.steps(call.query), *tracer.steps(passed)]
-    if [step.kind for step in steps] != ["part", "part"] or steps[0].values != steps[1].values:
-        return None
-    function = tracer.callee(language.unwrapped(steps[0].values[0]))
-    returned = language.returned(function) if function else []
-    if not function or len(returned) != 1 or len(tracer.calls_of(function)) != 1:
-        return None
-    pair = [language.unwrapped(each.child("value") or each) for each in returned[0].items]
-    if len(pair) != 2 or steps[0].target.start > steps[1].target.start:
-        return None
-
-    def passing(values: Sequence[Value]) -> list[Replacement]:
-        key = f"{pair[1].text}: " if pair[1].type in language.variable_forms else ""
-        return [pair[1].replace(key + language.list_like(pair[1], values))]
-
-    return QueryCall(pair[0], call.dialect, passing, returned[0], *listed_values(language, pair[1]))
-
-
 def _through_builder(outer: QueryText, call: Code, function: Code) -> Value | None:
     """A function returns SQL. It can return the values too, if nobody else calls it."""
     tracer, language = outer.tracer, outer.tracer.language
@@ -384,7 +239,7 @@ def _through_builder(outer: QueryText, call: Code, function: Code) -> Value | No
     if len(tracer.calls_of(function)) != 1:
         raise Declined("a function builds the query, and other code depends on what it returns")
     scope = language.function_of(call)
-    name = _free_name(language, scope, language.values_name_for(call.parent.items[0], scope))
+    name = free_list_name(language, scope, language.values_name_for(call.parent.items[0], scope))
     outer.replacements += edits
     outer.replacements += language.returning_pair(function, returned[0], language.list_of(values))
     outer.replacements += _receiving(language, call, name)

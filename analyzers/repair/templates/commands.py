@@ -17,7 +17,6 @@ from analyzers.repair.templates.tracing import Tracer
 
 AS_LIST = "Start the program with a list of arguments instead of a shell command"
 QUOTED = "Quote each value for the shell, so that it stays one argument"
-CHOOSES_PROGRAM = "the input chooses the program, which only a fixed list can make safe"
 
 _SEVERAL = re.compile(
     r"(?i).*(args|arguments|options|opts|flags|params|switches|command|cmd|files|paths|names|glob)\W*"

@@ -15,7 +15,7 @@ from analyzers.repair.templates.sql import (
     without_placeholders,
 )
 from analyzers.repair.templates.strings import HOLE, Built, hole, hole_number
-from analyzers.repair.templates.syntax import Code, Declined
+from analyzers.repair.templates.syntax import Code, Declined, lies_in, with_edits
 from analyzers.repair.templates.tracing import Tracer
 
 _SHOWS_OR_MEASURES = re.compile(
@@ -25,6 +25,7 @@ _SHOWS_OR_MEASURES = re.compile(
 _LIST_SEPARATOR = re.compile(r", ?|', ?'")
 # New placeholders are numbered from here until their real names are known.
 _PROVISIONAL = 90_000
+_MOST_VARIABLES = 8
 NESTED = "<nested>"
 """The condition of a slot that several conditions decide on."""
 
@@ -150,7 +151,7 @@ class QueryText:
             self._unknown()
 
     def _variable(self, variable: Code, way: _Way, visit: Callable[[Code, _Way], None]) -> None:
-        if len(way.variables) > 8:
+        if len(way.variables) > _MOST_VARIABLES:
             raise Declined("the query passes through too many variables")
         steps = self.tracer.steps(variable)
         start, first_slot = self.rewriter.fork(), len(self.slots)
@@ -237,19 +238,10 @@ class QueryText:
         """Walks SQL that stands inside a string, and gives its code with the edits made."""
         earlier = len(self.replacements)
         self.walk(code, way)
-        inside = [
-            each
-            for each in self.replacements[earlier:]
-            if each.path == code.syntax.path and code.start <= each.start and each.end <= code.end
-        ]
-        if not inside:
-            return self.tracer.language.code_of(code)
-        content = code.text.encode()
-        for each in sorted(inside, key=lambda edit: edit.start, reverse=True):
+        inside = [each for each in self.replacements[earlier:] if lies_in(each, code)]
+        for each in inside:
             self.replacements.remove(each)
-            start, end = each.start - code.start, each.end - code.start
-            content = content[:start] + each.text.encode() + content[end:]
-        return content.decode()
+        return with_edits(code, inside) if inside else self.tracer.language.code_of(code)
 
     def _segment(
         self, text: str, values: QueryValues, codes: list[str], way: _Way, position: "count[int]"

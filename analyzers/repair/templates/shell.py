@@ -12,6 +12,8 @@ from typing import Any
 from analyzers.repair.templates.strings import HOLE, LINE_BREAK, hole_number
 from analyzers.repair.templates.syntax import Declined
 
+CHOOSES_PROGRAM = "the input chooses the program, which only a fixed list can make safe"
+
 _TOKEN = re.compile(
     rf"""(?P<space>[ \t{LINE_BREAK}]+)
        | (?P<redirection>\d?(?:>>|[<>])&?)
@@ -153,7 +155,7 @@ def _scripts(words: list[str]) -> list[str]:
 
 def _require_plain_data(words: list[str], untrusted: Collection[int]) -> None:
     if _holes_in(words[0], untrusted):
-        raise Declined("the input chooses the program, which only a fixed list can make safe")
+        raise Declined(CHOOSES_PROGRAM)
     program = _program(words)
     runs = program in _programs()["runs_arguments"] or bool({"-exec", "-execdir"} & set(words))
     scripts = _scripts(words) if program in _programs()["takes_script"] else []

@@ -1,6 +1,6 @@
 """One file's outline with its text, and the ways in which templates look around in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from analyzers.repair.edits import Replacement
@@ -39,16 +39,10 @@ class Syntax:
             yield node
             node = next((child for child in node.children if child.span.contains(span)), None)
 
-    def innermost(self, span: Span, *types: str) -> Node | None:
-        return next((node for node in reversed([*self.around(span)]) if node.type in types), None)
-
     @cached_property
     def parents(self) -> dict[int, Node]:
         """By the `id` of each node but the root."""
         return {id(child): node for node in self.root.walk() for child in node.children}
-
-    def parent(self, node: Node) -> Node:
-        return self.parents[id(node)]
 
     def before_on_line(self, node: Node) -> str:
         line_start = self.content.rfind(b"\n", 0, node.span.start) + 1
@@ -60,9 +54,6 @@ class Syntax:
         if end == -1:
             return len(self.content)
         return end - 1 if self.content[end - 1 : end] == b"\r" else end
-
-    def replace(self, node: Node, text: str) -> Replacement:
-        return Replacement(self.path, node.span.start, node.span.end, text)
 
     def insert(self, position: int, text: str) -> Replacement:
         return Replacement(self.path, position, position, text)
@@ -109,7 +100,9 @@ class Code:
 
     @property
     def items(self) -> list["Code"]:
-        return [Code(self.syntax, item) for item in items(self.node)]
+        """Its children, without the comments between them."""
+        children = self.node.children
+        return [Code(self.syntax, each) for each in children if each.type not in _BETWEEN_ITEMS]
 
     @property
     def root(self) -> "Code":
@@ -154,7 +147,7 @@ class Code:
         return self.syntax.path == other.syntax.path and self.node.span.contains(other.node.span)
 
     def replace(self, text: str) -> Replacement:
-        return self.syntax.replace(self.node, text)
+        return Replacement(self.syntax.path, self.start, self.end, text)
 
     def prepend(self, text: str) -> Replacement:
         return self.syntax.insert(self.start, text)
@@ -163,7 +156,15 @@ class Code:
         return self.syntax.insert(self.end, text)
 
 
-def items(node: Node | None) -> list[Node]:
-    """A node's children, without the comments between them."""
-    children = node.children if node else ()
-    return [child for child in children if child.type not in _BETWEEN_ITEMS]
+def with_edits(code: Code, edits: Sequence[Replacement]) -> str:
+    """Its text once those of the edits that lie inside it are made."""
+    content = code.text.encode()
+    for edit in sorted(edits, key=lambda each: each.start, reverse=True):
+        if lies_in(edit, code):
+            start, end = edit.start - code.start, edit.end - code.start
+            content = content[:start] + edit.text.encode() + content[end:]
+    return content.decode()
+
+
+def lies_in(edit: Replacement, code: Code) -> bool:
+    return edit.path == code.syntax.path and code.start <= edit.start and edit.end <= code.end

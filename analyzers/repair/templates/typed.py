@@ -16,7 +16,6 @@ from analyzers.repair.templates.strings import (
     Built,
     TextCollector,
     concatenation,
-    hole,
     hole_number,
     in_lines,
 )
@@ -67,20 +66,6 @@ def without_lines(statement: Code) -> Replacement:
     start = lines_before(statement, "").start
     end = syntax.content.find(b"\n", lines_after(statement, "").start) + 1
     return Replacement(syntax.path, start, end or len(syntax.content), "")
-
-
-def with_edits(code: Code, edits: Sequence[Replacement]) -> str:
-    """Its text once those of the edits that lie inside it are made."""
-    content = code.text.encode()
-    for edit in sorted(edits, key=lambda each: each.start, reverse=True):
-        if lies_in(edit, code):
-            start, end = edit.start - code.start, edit.end - code.start
-            content = content[:start] + edit.text.encode() + content[end:]
-    return content.decode()
-
-
-def lies_in(edit: Replacement, code: Code) -> bool:
-    return edit.path == code.syntax.path and code.start <= edit.start and edit.end <= code.end
 
 
 class TypedLanguage(Language):
@@ -217,7 +202,7 @@ class TypedLanguage(Language):
         given = ""
         pattern = text.replace("%", "%%")
         for mark in pattern:
-            number = ord(mark) - ord(hole(0))
+            number = hole_number(mark)
             if 0 <= number < len(values):
                 verb = (self.verb_for(old[number]) or "%s") if number < len(old) else "%d"
                 pattern = pattern.replace(mark, verb, 1)

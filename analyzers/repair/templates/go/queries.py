@@ -3,11 +3,12 @@
 import re
 
 from analyzers.repair.edits import Candidate
-from analyzers.repair.templates.binding import QueryCall, parameterise, spread_values
+from analyzers.repair.templates.binding import parameterise
 from analyzers.repair.templates.drivers import drivers_in
 from analyzers.repair.templates.go.language import Go
 from analyzers.repair.templates.go.source import finished
 from analyzers.repair.templates.language import Call
+from analyzers.repair.templates.query_calls import QueryCall, spread_values
 from analyzers.repair.templates.sql import MYSQL, POSTGRES, SQLITE, Dialect
 from analyzers.repair.templates.syntax import Declined
 from analyzers.repair.templates.typed import TypedTracer

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from analyzers.repair.edits import Candidate, Replacement
-from analyzers.repair.templates.binding import QueryCall, parameterise
+from analyzers.repair.templates.binding import parameterise
 from analyzers.repair.templates.drivers import jdbc_databases
 from analyzers.repair.templates.java.language import Java
 from analyzers.repair.templates.java.source import finished, type_of
 from analyzers.repair.templates.java.statements import PLAIN, PREPARING, JdbcCall
 from analyzers.repair.templates.language import Call, Value
+from analyzers.repair.templates.query_calls import QueryCall
 from analyzers.repair.templates.sql import Dialect, quoted_holes
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.typed import TypedTracer

@@ -16,14 +16,8 @@ from analyzers.repair.templates.java.source import (
 )
 from analyzers.repair.templates.language import Call, Value
 from analyzers.repair.templates.layout import indent_unit, lines_after, lines_before, unused_name
-from analyzers.repair.templates.syntax import Code, Declined
-from analyzers.repair.templates.typed import (
-    TypedTracer,
-    lies_in,
-    own_statement,
-    with_edits,
-    without_lines,
-)
+from analyzers.repair.templates.syntax import Code, Declined, lies_in, with_edits
+from analyzers.repair.templates.typed import TypedTracer, own_statement, without_lines
 from retrieval.lazy import cached_property
 
 PLAIN = ("executeQuery", "executeUpdate", "executeLargeUpdate", "execute")

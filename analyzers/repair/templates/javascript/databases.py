@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from analyzers.repair.edits import Candidate, Replacement
-from analyzers.repair.templates.binding import (
-    QueryCall,
-    listed_values,
-    parameterise,
-    require_driver,
-    spread_values,
-)
+from analyzers.repair.templates.binding import parameterise
 from analyzers.repair.templates.javascript.language import JAVASCRIPT
 from analyzers.repair.templates.language import Call, Value
 from analyzers.repair.templates.layout import item_after
+from analyzers.repair.templates.query_calls import (
+    QueryCall,
+    listed_values,
+    require_driver,
+    spread_values,
+)
 from analyzers.repair.templates.sql import MYSQL, POSTGRES, SQLITE, Dialect
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.tracing import Tracer

@@ -5,7 +5,6 @@ import re
 from analyzers.repair.edits import Candidate, Replacement
 from analyzers.repair.templates.commands import (
     AS_LIST,
-    CHOOSES_PROGRAM,
     QUOTED,
     CommandString,
     command_strings,
@@ -21,7 +20,7 @@ from analyzers.repair.templates.javascript.refusal import refusing_if
 from analyzers.repair.templates.javascript.strings import operand
 from analyzers.repair.templates.language import Call
 from analyzers.repair.templates.layout import item_after, unused_name, without_item
-from analyzers.repair.templates.shell import read_command
+from analyzers.repair.templates.shell import CHOOSES_PROGRAM, read_command
 from analyzers.repair.templates.strings import hole
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.tracing import Tracer

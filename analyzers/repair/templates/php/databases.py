@@ -6,15 +6,11 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from analyzers.repair.edits import Candidate, Replacement
-from analyzers.repair.templates.binding import (
-    QueryCall,
-    listed_values,
-    parameterise,
-    require_driver,
-)
+from analyzers.repair.templates.binding import parameterise
 from analyzers.repair.templates.language import Call, Value
 from analyzers.repair.templates.layout import indented, item_after, unused_name
 from analyzers.repair.templates.php.language import PHP
+from analyzers.repair.templates.query_calls import QueryCall, listed_values, require_driver
 from analyzers.repair.templates.sql import MYSQL, POSTGRES, SQLITE, Dialect
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.tracing import Tracer

@@ -4,16 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from analyzers.repair.edits import Candidate, Replacement
-from analyzers.repair.templates.binding import (
-    QueryCall,
-    listed_values,
-    parameterise,
-    require_driver,
-)
+from analyzers.repair.templates.binding import parameterise
 from analyzers.repair.templates.drivers import drivers_in
 from analyzers.repair.templates.language import Call, Value
 from analyzers.repair.templates.layout import item_after
 from analyzers.repair.templates.python.language import PYTHON
+from analyzers.repair.templates.query_calls import QueryCall, listed_values, require_driver
 from analyzers.repair.templates.sql import MYSQL, SQLITE, Dialect
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.tracing import Tracer

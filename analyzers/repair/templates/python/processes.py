@@ -3,7 +3,6 @@
 from analyzers.repair.edits import Candidate, Replacement
 from analyzers.repair.templates.commands import (
     AS_LIST,
-    CHOOSES_PROGRAM,
     QUOTED,
     CommandString,
     command_strings,
@@ -18,6 +17,7 @@ from analyzers.repair.templates.layout import without_item
 from analyzers.repair.templates.python.imports import use_module
 from analyzers.repair.templates.python.language import PYTHON
 from analyzers.repair.templates.python.refusal import refusal
+from analyzers.repair.templates.shell import CHOOSES_PROGRAM
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.tracing import Tracer
 from analyzers.security.flow import Flow
