@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from analyzers.config import RepositoryConfig, load_config
+from analyzers.configuration.guidelines import gather_guidance
 from analyzers.imported import NOTHING_IMPORTED, Imported
 from analyzers.metering import Meter
 from analyzers.outcomes import scanned_outcome, summarize
@@ -151,7 +152,9 @@ def _repaired(
                 kept = {finding.path for finding in ranked}
                 visible = without_ignored(snapshot, request.config, kept, request.prefix)
                 shown = MaskedIndex(visible, ports.store, masker)
-                notes += repairer.use_model(ranked, shown, masked_ports(ports, masker))
+                language = gather_guidance(snapshot, request.config, ()).language
+                masked = masked_ports(ports, masker)
+                notes += repairer.use_model(ranked, shown, masked, language=language)
     repaired = (
         masker.mask_all(each) if each.candidates or each.no_fix else each
         for each in repairer.attach(ranked)

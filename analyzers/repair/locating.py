@@ -63,7 +63,7 @@ def _matches(lines: list[str], rewrite: Rewrite) -> list[_Match]:
     if not any(line.strip() for line in search):
         raise DoesNotApply("an edit's `search` is empty. Quote the lines next to the place")
     found = list(_whole_lines(lines, search, new))
-    if not found and all(_GUTTER.match(line) for line in search if line):
+    if not found and _is_numbered(search):
         search, new = ([_without_gutter(line) for line in each] for each in (search, new))
         found = list(_whole_lines(lines, search, new))
     return found or list(_within_lines(lines, "\n".join(search), "\n".join(new)))
@@ -72,6 +72,12 @@ def _matches(lines: list[str], rewrite: Rewrite) -> list[_Match]:
 def _lines(text: str) -> list[str]:
     text = text.replace(WORD_JOINER, "").replace("\r\n", "\n")
     return text.removesuffix("\n").split("\n") if text else []
+
+
+def _is_numbered(search: list[str]) -> bool:
+    """Whether it was copied with its line numbers. A number with no code after it is code."""
+    has_code = any(_without_gutter(line).strip() for line in search)
+    return has_code and all(_GUTTER.match(line) for line in search if line)
 
 
 def _without_gutter(line: str) -> str:

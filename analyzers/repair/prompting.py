@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from analyzers.llm.exchange import Prompt
@@ -46,7 +47,7 @@ def _diff_lines(file: EditedFile, masker: Masker) -> Iterator[str]:
     old, new = (SourceText(masker.mask(t, file.path)).lines for t in (file.before.text, file.after))
     blocks = blocks_between(old, new)
     shown = 0
-    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+    for block, following in zip_longest(blocks, blocks[1:]):
         start = max(block.new_start - _CONTEXT, shown)
         yield from [listing.GAP] if start > shown else []
         yield from (f"{at + 1}   {new[at]}" for at in range(start, block.new_start))

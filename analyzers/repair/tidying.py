@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from analyzers.repair.edits import EditedFile, edited
 from analyzers.repair.gates.imports import unused_imports
-from analyzers.repair.gates.trial import Tree, Trial
+from analyzers.repair.gates.trial import Revision, Tree, Trial
 from retrieval.change.decoding import split_lines
 
 _ONLY_AN_IMPORT = re.compile(r'\s*(import\s+)?(\w+\s+)?"[^"]+"\s*(//.*\s*)?')
@@ -16,17 +16,22 @@ def tidied(files: Sequence[EditedFile], tree: Tree) -> list[EditedFile]:
     strict = [f for f in files if (code := tree.code(f.path)) and code.dialect.rejects_unused]
     for revision in Trial((), strict, tree).revisions:
         if revision.new.errors <= revision.old.errors:
-            were_unused = {each.module for each in unused_imports(revision.old)}
-            numbers = {
-                each.span.start_line
-                for each in unused_imports(revision.new)
-                if each.module not in were_unused
-            }
-            file = revision.file
-            kept = (
-                line
-                for number, line in enumerate(split_lines(file.after), start=1)
-                if number not in numbers or not _ONLY_AN_IMPORT.fullmatch(line)
-            )
-            result[file.path] = edited(file.path, file.before, "".join(kept))
+            file, after = revision.file, _without_unused_imports(revision)
+            # An edit that is nothing but such an import stays, for the checks to name its fault.
+            if after != file.before.text:
+                result[file.path] = edited(file.path, file.before, after)
     return list(result.values())
+
+
+def _without_unused_imports(revision: Revision) -> str:
+    were_unused = {each.module for each in unused_imports(revision.old)}
+    numbers = {
+        each.span.start_line
+        for each in unused_imports(revision.new)
+        if each.module not in were_unused
+    }
+    return "".join(
+        line
+        for number, line in enumerate(split_lines(revision.file.after), start=1)
+        if number not in numbers or not _ONLY_AN_IMPORT.fullmatch(line)
+    )

@@ -105,6 +105,12 @@ def test_a_reviews_language_adds_one_line_to_the_fixers_prompt(store):
     assert [*before, last] == plain.prompts["fix"][0].splitlines()
 
 
+def test_a_scan_tells_the_fixer_the_repositorys_language(store):
+    model = Model(fixes(GUARD))
+    model.scan(store, {**ORDER, ".revmend.toml": 'language = "German"\n'})
+    assert "German" in model.prompts["fix"][0]
+
+
 def test_without_a_model_a_finding_is_described_and_says_why_it_has_no_fix(store):
     report = scan_files(store, ORDER)
     (found,) = report.findings
@@ -317,6 +323,15 @@ def test_a_sum_that_moves_into_a_tighter_expression_keeps_its_meaning(store):
     request = type("Request", (), {"args": {"a": "ann"}})
     values = eval(f"({line.partition('.execute(')[2]}", {"request": request})[1]
     assert values[0] in ("%ann%", "ann")
+
+
+def test_a_fix_that_only_adds_an_unused_import_is_told_so(store):
+    tree = snapshot_of({"app.go": 'package app\n\nimport "os"\n\nvar a = os.Args\n'})
+    edit = {"path": "app.go", "search": 'import "os"', "replace": 'import "os"\nimport "fmt"'}
+    model = Model(fixes(fixes=[{"edits": [edit]}]))
+    place = {"path": "app.go", "start_line": 5, "end_line": 5, "title": "A flaw"}
+    found = model.run(lambda ports: repair_place(tree, ports, **place), store)
+    assert "leaves `fmt` unused" in found.no_fix
 
 
 def test_a_flaw_is_repaired_from_its_place(store):

@@ -76,6 +76,11 @@ def test_a_part_of_a_line_can_be_replaced():
     assert rewritten(PYTHON, "run(", "walk(") == PYTHON.replace("run(", "walk(")
 
 
+@pytest.mark.parametrize("rest", ["", "\nrun()\n"], ids=["no blank line", "a blank line"])
+def test_a_number_alone_is_code_and_no_line_number(rest):
+    assert rewritten(f"limit = 10\n{rest}", "10", "20") == f"limit = 20\n{rest}"
+
+
 def test_of_equal_places_the_flawed_one_is_meant():
     assert rewritten("run(a)\nrun(a)\nrun(a)\n", "run(a)", "b", flawed=2) == "run(a)\nb\nrun(a)\n"
 
