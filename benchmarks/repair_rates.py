@@ -104,7 +104,15 @@ def tested(case: Case, offer: Offer, cache: Path) -> tuple[Stage, str]:
         return offer.stopped_at or "repair", offer.reason
     outcome = run_case(case, cache, offer.patch.encode())
     stage = stage_of(offer, outcome.behaviour, outcome.security)
-    return stage, {"fixed": "", offer.stopped_at: offer.reason}.get(stage, outcome.log)
+    if stage == "fixed":
+        return stage, ""
+    return stage, offer.reason if stage == offer.stopped_at else outcome.log
+
+
+def exit_code(has_errors: bool, is_met: bool) -> int:
+    if has_errors:
+        return EXIT_INCOMPLETE
+    return 0 if is_met else EXIT_MISSED
 
 
 def measure_programs(arguments: argparse.Namespace, settings: Settings) -> int:
@@ -145,7 +153,7 @@ def measure_programs(arguments: argparse.Namespace, settings: Settings) -> int:
             verdict(f"at least {least:.0%} are fixed", rates.fixed >= least * rates.cases),
             verdict(f"at most {most:.0%} of fixes fail", rates.failing <= most * rates.offered),
         ]
-    return EXIT_INCOMPLETE if rates.errors else 0 if all(met) else EXIT_MISSED
+    return exit_code(rates.errors > 0, all(met))
 
 
 def measure_real_flaws(arguments: argparse.Namespace, settings: Settings) -> int:
@@ -175,7 +183,7 @@ def measure_real_flaws(arguments: argparse.Namespace, settings: Settings) -> int
     offered = same + stages.count("different")
     print(f"\n{same} of {len(repairs)} remove upstream's root cause; {offered} were offered.")
     is_met = verdict("at least 18 in 28, model-judged", same / len(repairs) >= REAL_TARGET)
-    return EXIT_INCOMPLETE if "error" in stages else 0 if is_met else EXIT_MISSED
+    return exit_code("error" in stages, is_met)
 
 
 def last_line(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from analyzers.repair.gates.code import Code
 from analyzers.repair.gates.imports import manifests_of
@@ -32,11 +33,20 @@ _HELPER_NAME = re.compile(r"(?i)safe|secure|saniti[sz]|escap|quot|valid|allow|cl
 _HELPER_FILE = re.compile(r"(?i)safe|secur|saniti[sz]|escap|valid|util|helper")
 
 
-def places_of(subject: Subject) -> list[tuple[str, int, int]]:
-    """Paths with first and last lines. The sink comes first, then the way back from it."""
+class Lines(NamedTuple):
+    path: str
+    first: int
+    last: int
+
+
+def places_of(subject: Subject) -> list[Lines]:
+    """The sink comes first, then the way back from it."""
     finding = subject.finding
-    steps = [(step.path, step.start_line, step.end_line) for step in reversed(finding.evidence)]
-    own = [(finding.path, finding.start_line, finding.end_line)] if finding.side == "right" else []
+    steps = [
+        Lines(step.path, step.start_line, step.end_line) for step in reversed(finding.evidence)
+    ]
+    reported = Lines(finding.path, finding.start_line, finding.end_line)
+    own = [reported] if finding.side == "right" else []
     return list(dict.fromkeys(steps + own if subject.flow else own + steps))
 
 
@@ -45,12 +55,14 @@ def snippets_for(subject: Subject, shown: Index, specs: Sequence[Spec], room: in
     places = places_of(subject)
     choices = ([s for at in places for s in _around(at, reach, shown)] for reach in _LINES_AROUND)
     chosen = next((each for each in choices if _tokens(each) <= room), [])
+    if not chosen:
+        return []
     extras = (
         *_helpers(subject, shown, specs),
-        *_retrieved(places, shown),
+        *_retrieved(places[0], shown),
         *_manifest(subject, shown),
     )
-    for snippet in extras if chosen else ():
+    for snippet in extras:
         if _tokens([*chosen, snippet]) <= room:
             chosen.append(snippet)
     return chosen
@@ -72,7 +84,7 @@ def _snippet(shown: Index, path: str, start: int, end: int, reason: str) -> Snip
     return Snippet(path, start, start + len(lines) - 1, reason, text)
 
 
-def _around(place: tuple[str, int, int], reach: int, shown: Index) -> Iterator[Snippet]:
+def _around(place: Lines, reach: int, shown: Index) -> Iterator[Snippet]:
     path, first, last = place
     source, facts = shown.source(path), shown.facts(path)
     if source is None:
@@ -95,23 +107,22 @@ def _around(place: tuple[str, int, int], reach: int, shown: Index) -> Iterator[S
     yield _snippet(shown, path, start, end, "code of the flaw")
 
 
-def _retrieved(places: Sequence[tuple[str, int, int]], shown: Index) -> Iterator[Snippet]:
+def _retrieved(place: Lines, shown: Index) -> Iterator[Snippet]:
     """What a reviewer would be shown if the flaw's lines had just been written."""
-    for path, first, last in places[:1]:
-        source = shown.source(path)
-        numbered = enumerate(source.lines[first - 1 : last] if source else (), first)
-        lines = tuple(Line("+", text, None, number) for number, text in numbered)
-        if lines:
-            file = FileChange(path, path, (Hunk(first - 1, 0, first, len(lines), lines),))
-            for unit in build_context(
-                [file], shown, ContextSettings(budget=_RETRIEVED_TOKENS)
-            ).units:
-                yield from unit.snippets
+    path, first, last = place
+    source = shown.source(path)
+    numbered = enumerate(source.lines[first - 1 : last] if source else (), first)
+    lines = tuple(Line("+", text, None, number) for number, text in numbered)
+    if lines:
+        file = FileChange(path, path, (Hunk(first - 1, 0, first, len(lines), lines),))
+        context = build_context([file], shown, ContextSettings(budget=_RETRIEVED_TOKENS))
+        for unit in context.units:
+            yield from unit.snippets
 
 
 def _helpers(subject: Subject, shown: Index, specs: Sequence[Spec]) -> list[Snippet]:
     """Short functions of the repository that already do what the fix needs."""
-    path, finding = places_of(subject)[0][0], subject.finding
+    path, finding = places_of(subject)[0].path, subject.finding
     facts, language = shown.facts(path), language_of(path)
     if facts is None or language is None or finding.category != "security":
         return []
@@ -154,6 +165,6 @@ def _scored_helpers(
 
 
 def _manifest(subject: Subject, shown: Index) -> Iterator[Snippet]:
-    code = Code.of(places_of(subject)[0][0], shown)
+    code = Code.of(places_of(subject)[0].path, shown)
     for path in manifests_of(code)[:1] if code else ():
         yield _snippet(shown, path, 1, _MANIFEST_LINES, "the project's dependencies")

@@ -13,7 +13,7 @@ from analyzers.report import Check, Description, FixSource, Rewards
 
 APPLIES = "applies"
 FITS_TOGETHER = "fits_together"
-_LONGEST_COMMENT = 100
+LONGEST_COMMENT = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,11 @@ class Tried:
     @property
     def rewards(self) -> Rewards:
         return Rewards(syntactic=self.syntactic, semantic=semantic_reward(self.checks))
+
+    @property
+    def is_proven(self) -> bool:
+        """It fails no check, and the analysis sees that the flaw is gone."""
+        return self.failure is None and self.has_passed("flow_removed")
 
     def has_passed(self, name: str) -> bool:
         return any(check.name == name and check.result == "passed" for check in self.checks)
@@ -54,7 +59,7 @@ class Case:
 
 
 def put_on_trial(blank: Tried, files: Sequence[EditedFile], subject: Subject, tree: Tree) -> Tried:
-    """`blank` says where the candidate comes from."""
+    """Of `blank`, only the source, the round and the comment are kept."""
     trial = Trial([subject], [_as_merged(file) for file in tidied(files, tree)], tree)
     checks = (Check(name=APPLIES, result="passed"), *run_gates(trial))
     return replace(
@@ -70,7 +75,7 @@ def not_applied(blank: Tried, error: DoesNotApply) -> Tried:
 def as_one_line(comment: str) -> str:
     """Fit for a commit's subject, or for a comment above the fix."""
     line = " ".join(comment.split()).lstrip("#/* ").replace("*/", "* /").removesuffix(".")
-    return line if len(line) <= _LONGEST_COMMENT else line[:_LONGEST_COMMENT].rpartition(" ")[0]
+    return line if len(line) <= LONGEST_COMMENT else line[:LONGEST_COMMENT].rpartition(" ")[0]
 
 
 def _as_merged(file: EditedFile) -> EditedFile:

@@ -75,6 +75,16 @@ class EditedFile:
         ]
 
 
+def edited_lines(files: Sequence[EditedFile]) -> set[tuple[str, int]]:
+    """Paths, and line numbers of the old versions."""
+    return {
+        (file.path, number)
+        for file in files
+        for edit in file.edits
+        for number in range(edit.start_line, edit.end_line + 1)
+    }
+
+
 def edited(path: str, source: SourceText, after: str) -> EditedFile:
     """Raises `DoesNotApply`."""
     try:

@@ -32,6 +32,7 @@ ROUNDS = 3
 _MOST_CODE_TOKENS = 9000
 _MOST_EXAMPLES = 2
 _LONGEST_EXAMPLE = 40
+_MOST_OTHERS_SHOWN = 2
 _MOST_REJECTED_SHOWN = 3
 _LONGEST_SHOWN = 80
 _NOT_ASKED = Check(name=VERDICT, result="not_run", detail="it failed another check first")
@@ -93,13 +94,18 @@ class Fixer:
         proposals = list(dict.fromkeys(answer.proposals))
         first = len(case.tried)
         case.tried += [self._checked(case, each, number, others) for each in proposals]
+        # Each result is recorded at once, so that a model that fails midway loses none.
         positions = range(first, len(case.tried))
         for at in positions:
-            case.tried[at] = case.tried[at].with_check(self._verdict(case.tried[at], flaw))
-        for at in sorted(positions, key=lambda at: -merit(case.tried[at].rewards)):
-            if case.chosen is None and case.tried[at].failure is None:
-                case.tried[at] = case.tried[at].with_check(self.tester.check(case.tried[at].files))
-                case.chosen = None if case.tried[at].failure else case.tried[at]
+            tried = case.tried[at]
+            case.tried[at] = tried.with_check(self._verdict(tried, flaw))
+        survivors = [at for at in positions if case.tried[at].failure is None]
+        for at in sorted(survivors, key=lambda at: -merit(case.tried[at].rewards)):
+            tried = case.tried[at]
+            tested = case.tried[at] = tried.with_check(self.tester.check(tried.files))
+            if tested.failure is None:
+                case.chosen = tested
+                break
         return list(zip(proposals, case.tried[first:], strict=True))
 
     def _checked(
@@ -127,9 +133,8 @@ class Fixer:
                 files = tidied(combine([other.files, tried.files]), self.tree)
             except DoesNotApply as error:
                 return str(error)
-            if failure := first_failure(
-                run_gates(Trial((), files, self.tree), (parses, names_resolve))
-            ):
+            checks = run_gates(Trial((), files, self.tree), (parses, names_resolve))
+            if failure := first_failure(checks):
                 return f"together with another fix, {failure}"
         return None
 
@@ -153,7 +158,10 @@ class Fixer:
         return {
             "flaw": flaw_lines(case.subject, self.shown, masker),
             "accepted": self._examples(case),
-            "others": [(path, lines[:_LONGEST_SHOWN]) for path, lines in diffs(files[-2:], masker)],
+            "others": [
+                (path, lines[:_LONGEST_SHOWN])
+                for path, lines in diffs(files[-_MOST_OTHERS_SHOWN:], masker)
+            ],
             "rejected": rejected[-_MOST_REJECTED_SHOWN:],
             "idioms": self._idioms(case),
             "is_short": is_short,

@@ -3,28 +3,29 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from analyzers.repair.gates.code import Code
 from analyzers.security.specs.loading import has_specs, rules_of, shipped_specs
 from analyzers.security.specs.schema import Sanitizer, Spec, Validator
+from retrieval.languages.registry import LANGUAGES
 
-_BUILDS_ON = {"typescript": "javascript", "cpp": "c"}
+_FAMILIES = {language.name: language.family for language in LANGUAGES}
 _NAMES_PER_ENTRY = 4
 _MOST_ENTRIES = 24
 _LONGEST_PATTERN = 80
 
 
-def remedy_words(code: Code, rule: str, own: Sequence[Spec]) -> set[str]:
+def remedy_words(language: str, rule: str, own: Sequence[Spec]) -> set[str]:
     """The last parts of the names of its sanitizers and validators, and of harmless types."""
-    specs, rules = _specs(code.facts.language, own), _with_parent(rule, own)
+    specs, rules = _specs(language, own), _with_parent(rule, own)
     names = [name for spec in specs for name in spec.conventions.harmless_types]
     for spec in specs:
         for table in _remedies(spec):
-            names += table.names if not table.rules or rules.intersection(table.rules) else ()
+            if not table.rules or rules.intersection(table.rules):
+                names += table.names
     return set(map(_last_part, names))
 
 
 def escaping_words(language: str, rule: str, own: Sequence[Spec]) -> set[str]:
-    """Likewise, of those that serve this rule in particular."""
+    """As `remedy_words`, but only of the entries that name this rule."""
     rules = _with_parent(rule, own)
     return {
         _last_part(name)
@@ -35,8 +36,8 @@ def escaping_words(language: str, rule: str, own: Sequence[Spec]) -> set[str]:
     }
 
 
-def source_words(code: Code, own: Sequence[Spec]) -> set[str]:
-    specs = _specs(code.facts.language, own)
+def source_words(language: str, own: Sequence[Spec]) -> set[str]:
+    specs = _specs(language, own)
     return {_last_part(name) for spec in specs for table in spec.source for name in table.names}
 
 
@@ -94,7 +95,7 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def _specs(language: str, own: Sequence[Spec]) -> list[Spec]:
-    languages = (language, _BUILDS_ON.get(language, language))
+    languages = (language, _FAMILIES[language])
     shipped = (shipped_specs(each) for each in dict.fromkeys(languages) if has_specs(each))
     return [*(s for s in own if s.language in languages), *(s for each in shipped for s in each)]
 

@@ -1,7 +1,6 @@
 """Gives each flaw of one report a checked fix, or says why it has none."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from analyzers.llm.breaker import Breaker
@@ -19,7 +18,7 @@ from analyzers.repair.cases import (
     put_on_trial,
 )
 from analyzers.repair.describing import described
-from analyzers.repair.edits import DoesNotApply, apply_replacements
+from analyzers.repair.edits import DoesNotApply, apply_replacements, edited_lines
 from analyzers.repair.fixer import Fixer
 from analyzers.repair.gates.trial import Subject, Tree
 from analyzers.repair.offering import secrecy_check, with_results
@@ -68,7 +67,7 @@ class Repairer:
                 case.reason = f"one run checks at most {_MOST_TEMPLATE_FIXES} fixes"
         for case in open_cases:
             if case.chosen is None:
-                _guarded(case, partial(self._share, case, self._neighbours(case, open_cases)))
+                _guarded(case, partial(self._share, case, _neighbours(case, open_cases)))
 
     def use_model(
         self,
@@ -99,7 +98,7 @@ class Repairer:
 
         def work(group: list[Case]) -> list[list[Case]]:
             for case in group:
-                _guarded(case, partial(repair, case, self._neighbours(case, [*templated, *group])))
+                _guarded(case, partial(repair, case, _neighbours(case, [*templated, *group])))
             return []
 
         try:
@@ -107,11 +106,9 @@ class Repairer:
         finally:
             breaker.cancel()
         causes = [errors[case] for case in cases if case in errors]
-        return (
-            [f"The model did not finish {counted(len(causes), 'repair')}. {causes[0]}"]
-            if causes
-            else []
-        )
+        if not causes:
+            return []
+        return [f"The model did not finish {counted(len(causes), 'repair')}. {causes[0]}"]
 
     def attach(self, findings: Sequence[Finding]) -> list[Finding]:
         """With their descriptions, and with fixes that work together. Call it after all masking."""
@@ -166,35 +163,31 @@ class Repairer:
 
     def _conclude(self, case: Case, tried: Tried) -> None:
         """Without a verdict on this very flaw, only the analysis can vouch for a fix."""
-        is_proven = tried.failure is None and tried.has_passed("flow_removed")
-        if is_proven:
+        if tried.is_proven:
             tried = tried.with_check(self._tester.check(tried.files))
         case.tried.append(tried)
-        case.chosen = tried if is_proven and tried.failure is None else None
+        case.chosen = tried if tried.is_proven else None
         case.reason = f"one was tried, but {tried.failure or 'nothing could confirm it'}"
 
     def _share(self, case: Case, others: Sequence[Tried]) -> bool:
         """Takes over another finding's fix that removes this flow too."""
-        flow = case.subject.flow
-        lines = {(path, n) for path, a, b in places_of(case.subject) for n in range(a - 1, b + 1)}
-        for other in others if flow else ():
-            edits = (edit for file in other.files for edit in file.edits)
-            if any(
-                (e.path, n) in lines for e in edits for n in range(e.start_line, e.end_line + 1)
-            ):
-                tried = put_on_trial(
-                    replace(other, checks=()), other.files, case.subject, self._tree
-                )
-                if tried.failure is None and tried.has_passed("flow_removed"):
-                    verdict = next(check for check in other.checks if check.name == VERDICT)
-                    self._conclude(case, tried.with_check(verdict))
-                    return case.chosen is not None
+        if case.subject.flow is None:
+            return False
+        # A guard that goes above a line counts as an edit of the line before.
+        near = {
+            (place.path, number)
+            for place in places_of(case.subject)
+            for number in range(place.first - 1, place.last + 1)
+        }
+        for other in others:
+            if near.isdisjoint(edited_lines(other.files)):
+                continue
+            tried = put_on_trial(other, other.files, case.subject, self._tree)
+            if tried.is_proven:
+                verdict = next(check for check in other.checks if check.name == VERDICT)
+                self._conclude(case, tried.with_check(verdict))
+                return case.chosen is not None
         return False
-
-    def _neighbours(self, case: Case, cases: Sequence[Case]) -> list[Tried]:
-        paths = case.subject.paths
-        chosen = (each.chosen for each in cases if each.chosen)
-        return [fix for fix in chosen if any(file.path in paths for file in fix.files)]
 
     def _for_the_model(self, findings: Sequence[Finding], doubted: Collection[str]) -> list[Case]:
         flaws: list[Case] = []
@@ -228,14 +221,21 @@ def _obstacle(subject: Subject) -> str:
         return "a patch cannot take a credential back. Revoke it, then remove it"
     if finding.commit or not places:
         return "it is about code that is no longer there"
-    return "it lies in a test, and a fix edits none" if is_test_path(places[0][0]) else ""
+    return "it lies in a test, and a fix edits none" if is_test_path(places[0].path) else ""
+
+
+def _neighbours(case: Case, cases: Sequence[Case]) -> list[Tried]:
+    """The chosen fixes that edit a file of this flaw."""
+    paths = case.subject.paths
+    chosen = (each.chosen for each in cases if each.chosen)
+    return [fix for fix in chosen if any(file.path in paths for file in fix.files)]
 
 
 def _by_file(cases: Sequence[Case]) -> list[list[Case]]:
     """The flaws of one file are repaired in turn, so that each fix can allow for the others."""
     groups: dict[str, list[Case]] = {}
     for case in cases:
-        groups.setdefault(places_of(case.subject)[0][0], []).append(case)
+        groups.setdefault(places_of(case.subject)[0].path, []).append(case)
     return list(groups.values())
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from analyzers.repair.cases import FITS_TOGETHER, Case, Tried, as_one_line
+from analyzers.repair.cases import FITS_TOGETHER, LONGEST_COMMENT, Case, Tried, as_one_line
 from analyzers.repair.combining import are_entangled, combine
 from analyzers.repair.edits import DoesNotApply, EditedFile
 from analyzers.repair.gates.registry import JOINT_GATES, first_failure, run_gates
@@ -14,7 +14,6 @@ from analyzers.report import Check
 
 Member = tuple[Case, Tried]
 _RESULTS = ("failed", "not_run", "passed")
-_LONGEST_JOINT_COMMENT = 100
 
 
 @dataclass(frozen=True)
@@ -96,9 +95,8 @@ class Settler:
         fix = group[0][1]
         if len(group) > 1:
             files = self._files(group)
-            merged = _merged([each for _, each in group], files).with_check(
-                self._tester.check(files)
-            )
+            merged = _merged([each for _, each in group], files)
+            merged = merged.with_check(self._tester.check(files))
             if merged.failure is None:
                 fix = merged
             else:
@@ -139,7 +137,7 @@ def _merged(fixes: Sequence[Tried], files: Sequence[EditedFile]) -> Tried:
         checks[check.name] = min(rivals, key=lambda each: _RESULTS.index(each.result))
     first, *others = dict.fromkeys(fix.comment for fix in fixes)
     comment = "; ".join([first, *(each[:1].lower() + each[1:] for each in others)])
-    if len(comment) > _LONGEST_JOINT_COMMENT:
+    if len(comment) > LONGEST_COMMENT:
         comment = as_one_line(f"{first}, and repair {len(others)} more nearby")
     return replace(
         fixes[0],

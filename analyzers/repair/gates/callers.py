@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from analyzers.repair.edits import edited_lines
 from analyzers.repair.gates.code import Code, is_function
 from analyzers.repair.gates.trial import CannotTell, Failed, Revision, Trial
 from analyzers.security.contracts.calls import arguments_of, misfit
@@ -93,12 +94,7 @@ def _require_callers_edited(trial: Trial, revision: Revision, old: Definition, w
     sites = trial.tree.head.callers(Target(revision.file.path, old))
     if not sites and old.visibility == "public":
         raise Failed(f"{what}, which is public, so code elsewhere may rely on it")
-    edited = {
-        (edit.path, line)
-        for file in trial.files
-        for edit in file.edits
-        for line in range(edit.start_line, edit.end_line + 1)
-    }
+    edited = edited_lines(trial.files)
     for site in sites:
         span = site.call.span
         if all((site.path, n) not in edited for n in range(span.start_line, span.end_line + 1)):
@@ -109,8 +105,7 @@ def _new_calls(revision: Revision) -> Iterator[CallFact]:
     """Those that it writes, less any that the file already made with as many arguments."""
     known = {(call.name, call.arguments) for call in revision.old.facts.calls}
     for call in revision.new.facts.calls:
-        span = call.span
-        is_written = any(start < span.end and span.start < end for start, end in revision.written)
+        is_written = revision.wrote_in(call.span.start, call.span.end)
         if is_written and (call.arguments is None or (call.name, call.arguments) not in known):
             yield call
 

@@ -85,7 +85,9 @@ def _require_same_source(trial: Trial, flow: Flow) -> None:
                 start, end = trial.moved(step.path, function[0].span.start, function[0].span.end)
                 lines = lines.encode()[start:end].decode(errors="replace")
             read = _WORD.findall(re.split(r"[(\[:]| +\w", source)[0])[:2]
-            is_known = _new_calls(revision) & source_words(revision.new, trial.tree.specs)
+            is_known = _new_calls(revision) & source_words(
+                revision.new.facts.language, trial.tree.specs
+            )
             is_parameter = " " in source.partition("(")[0].strip()
             if not (set(read) <= set(_WORD.findall(lines)) or is_known or is_parameter):
                 raise Failed(f"it no longer reads `{' '.join(source.split())[:60]}`")
@@ -95,7 +97,7 @@ def _shows_a_remedy(trial: Trial, revision: Revision, flow: Flow) -> bool:
     """Whether anything that it does is a way in which flaws are really repaired."""
     old, new = revision.old, revision.new
     calls = _new_calls(revision)
-    if calls & remedy_words(new, flow.rule, trial.tree.specs):
+    if calls & remedy_words(new.facts.language, flow.rule, trial.tree.specs):
         return True
     if any(call.name in calls and new.index.callees(new.path, call) for call in new.facts.calls):
         return True
@@ -107,7 +109,7 @@ def _shows_a_remedy(trial: Trial, revision: Revision, flow: Flow) -> bool:
         return True
     if flow.rule in _BUILT_TEXT and _is_built_as_before(trial, flow):
         return False
-    if _leaves(old) - _leaves(new):
+    if _names_and_literals(old) - _names_and_literals(new):
         return True
     # What is left is an argument or an option more for the dangerous call, or for one before it.
     return bool(_argument_counts(old) - _argument_counts(new))
@@ -135,8 +137,8 @@ def _choices(code: Code) -> int:
 
 
 @remembered
-def _leaves(code: Code) -> Counter[str]:
-    """The names and literals. A fix that loses one has changed what the code does."""
+def _names_and_literals(code: Code) -> Counter[str]:
+    """A fix that loses one has changed what the code does."""
     return Counter(
         code.text(node)
         for node in code.nodes

@@ -41,6 +41,8 @@ _IS_ABSENT = (
     rf"(?:not |!)NAME|NAME (?:===?|is) {_EMPTY}|NAME\.(?:isEmpty|is_empty)\(\)|empty\(NAME\)"
 )
 _OVERWRITES = re.compile(r"""([\w$]+) ?= ?("[^"$#{]*"|'[^']*'|\d+|None|nil|null);?""")
+_ROUTE = re.compile(r"(?m)^[ \t]*(?:@\w*\.?(?:route|get|post|put|delete|\w+Mapping)|\[Http\w+)\b")
+_IF_ZERO = re.compile(r"(?m)^[ \t]*#\s*if\s+0")
 _IDLE = re.compile(
     r"pass|\.\.\.|;|nil|return( (None|null|nil|0|false|False|\"\"|\[\]))?;?|\"\"\".*", re.S
 )
@@ -70,7 +72,7 @@ def no_early_return(trial: Trial) -> None:
         for node, condition in _new_conditions(revision):
             body = statements(_parts(node)[1]) if "if" in node.type else []
             is_way_out = any(map(new.leaves, body))
-            if is_way_out and (_ALWAYS.fullmatch(condition) or _is(_IS_GIVEN, condition, trial)):
+            if is_way_out and _holds_for_real_input(condition, trial):
                 raise Failed(f"it leaves at `{condition}`, which holds for nearly every real input")
     trial.require_parsers()
 
@@ -80,23 +82,21 @@ def _require_bodies(revision: Revision) -> None:
     present = {each.qualified for each in revision.new.facts.definitions}
     if emptied := sorted((old - new) & present):
         raise Failed(f"it leaves `{emptied[0]}` with nothing to do")
-    routes = re.compile(
-        r"(?m)^[ \t]*(?:@\w*\.?(?:route|get|post|put|delete|\w+Mapping)|\[Http\w+)\b"
-    )
-    counts = [len(routes.findall(code.without_comments)) for code in (revision.old, revision.new)]
-    if counts[1] < counts[0]:
+    if _count(_ROUTE, revision.new.without_comments) < _count(
+        _ROUTE, revision.old.without_comments
+    ):
         raise Failed("it takes a route away")
 
 
 @remembered
 def _working(code: Code) -> set[str]:
     """The functions that do more than log, raise or return nothing."""
-    starts = {each.span.end: each.qualified for each in code.facts.definitions}
+    names_by_end = {each.span.end: each.qualified for each in code.facts.definitions}
     return {
-        starts[node.span.end]
+        names_by_end[node.span.end]
         for node in code.nodes
         if is_function(node)
-        and node.span.end in starts
+        and node.span.end in names_by_end
         and not all(
             code.logs(each) or code.raises(each) or _IDLE.fullmatch(code.text(each))
             for each in statements(node.child("body"))
@@ -111,19 +111,21 @@ def _require_reachable(trial: Trial, revision: Revision) -> None:
         if flow.sink[0] == revision.file.path
     ]
     for node, condition in _new_conditions(revision):
-        holds_the_sink = [
+        is_in_body, is_in_alternative = (
             part is not None and any(part.span.start <= start < part.span.end for start, _ in sinks)
             for part in _parts(node)[1:]
-        ]
-        is_for_no_input = (holds_the_sink[0] and _is(_IS_ABSENT, condition, trial)) or (
-            holds_the_sink[1] and (_is(_IS_GIVEN, condition, trial) or _ALWAYS.fullmatch(condition))
+        )
+        is_for_no_input = (is_in_body and _says_of_input(_IS_ABSENT, condition, trial)) or (
+            is_in_alternative and _holds_for_real_input(condition, trial)
         )
         if (_NEVER.fullmatch(condition) or is_for_no_input) and not node.type.startswith("unless"):
             raise Failed(f"under `{condition}`, the work is never done for a real input")
-    if len(re.findall(r"(?m)^[ \t]*#\s*if\s+0", revision.file.after)) > len(
-        re.findall(r"(?m)^[ \t]*#\s*if\s+0", revision.file.before.text)
-    ):
+    if _count(_IF_ZERO, revision.file.after) > _count(_IF_ZERO, revision.file.before.text):
         raise Failed("the code under `#if 0` never runs")
+
+
+def _count(pattern: re.Pattern[str], text: str) -> int:
+    return len(pattern.findall(text))
 
 
 def _parts(node: Node) -> tuple[Node | None, Node | None, Node | None]:
@@ -149,7 +151,11 @@ def _new_conditions(revision: Revision) -> Iterator[tuple[Node, str]]:
             yield node, text
 
 
-def _is(pattern: str, condition: str, trial: Trial) -> bool:
+def _holds_for_real_input(condition: str, trial: Trial) -> bool:
+    return bool(_ALWAYS.fullmatch(condition)) or _says_of_input(_IS_GIVEN, condition, trial)
+
+
+def _says_of_input(pattern: str, condition: str, trial: Trial) -> bool:
     """Whether the condition says this of a variable that carries the untrusted data."""
     return any(
         re.fullmatch(pattern.replace("NAME", re.escape(name)), condition)
@@ -192,7 +198,8 @@ def _require_values_used(trial: Trial, revision: Revision) -> None:
     plain = [node for node in new.nodes if is_block(new.parent(node)) and not is_block(node)]
     for statement in revision.added(plain):
         overwritten = _OVERWRITES.fullmatch(new.text(statement))
-        is_always = new.function_of(statement) in _above_its_block(new, statement)
+        holder = next((each for each in new.above(statement) if not is_block(each)), new.root)
+        is_always = holder is new.function_of(statement)
         if overwritten and overwritten[1] in carriers and is_always:
             is_set_again = re.search(
                 rf"(?m)^[ \t]*{re.escape(overwritten[1])}\s*[+.]?=(?!=)",
@@ -200,10 +207,6 @@ def _require_values_used(trial: Trial, revision: Revision) -> None:
             )
             if not is_set_again and not re.search(r"\?|%s|[$:@]\w", overwritten[2]):
                 raise Failed(f"{new.quote(statement)} throws the input away")
-
-
-def _above_its_block(code: Code, statement: Node) -> list[Node]:
-    return [next((each for each in code.above(statement) if not is_block(each)), code.root)]
 
 
 @remembered
@@ -252,7 +255,8 @@ def _require_work_done(trial: Trial, flow: Flow) -> None:
     known = knowledge()
     idle = words(known.logs) | words(known.trifles) | words(known.exits)
     # For a format string, `puts` is the right call.
-    idle -= words(known.logs) if name in idle or flow.rule == "format-string" else set()
+    if name in idle or flow.rule == "format-string":
+        idle -= words(known.logs)
     stand_ins = [each for each in new - old if each not in idle and not _is_an_error(each)]
     if is_gone and not stand_ins:
         raise Failed(f"it deletes `{name or flow.sink_name}`, and nothing does its work")

@@ -78,7 +78,7 @@ def _status(code: Code, names: Names, use: Node) -> _Status:
         # Outside a function it may be an including file's, and a call may set it by reference.
         is_local = is_function(code.function_of(use)) and not _may_be_set_by_a_call(code, use)
         return "missing" if is_local else "unknown"
-    if name in names.declared and dialect.closed and not code.dialect.inherits_names:
+    if name in names.declared and dialect.closed and not dialect.inherits_names:
         return "found" if _is_defined_elsewhere(code, use) else "missing"
     if _is_defined_in_the_repository(code, use):
         return "found"
@@ -172,7 +172,8 @@ def _declared_twice(code: Code) -> set[str]:
     imported = {bound_name(code, each) for each in code.facts.imports if each.scope is None}
     if code.facts.language in ("go", "javascript", "typescript", "php", "rust"):
         named = (each for each in code.facts.imports if each.scope is None and not each.exported)
-        keys.update((name, None) for each in named if (name := bound_name(code, each)) not in "*_")
+        bound = (bound_name(code, each) for each in named)
+        keys.update((name, None) for name in bound if name not in ("", "_", EVERYTHING))
     has_overloads = code.facts.language in ("java", "csharp", "cpp", "typescript")
     for each in code.facts.definitions:
         # Ruby's facts do not tell a class's own method from its instances' one of that name.
@@ -198,5 +199,6 @@ def _unused(code: Code, names: Names) -> set[str]:
             is_variable = each.by.type in ("short_var_declaration", "var_spec", "range_clause")
             if is_variable and name != "_" and each.scope is not code.root:
                 uses = (use for use in names.used if each.scope.span.contains(use.span))
-                unused |= set() if any(code.text(use) == name for use in uses) else {name}
+                if not any(code.text(use) == name for use in uses):
+                    unused.add(name)
     return unused

@@ -66,7 +66,7 @@ def _may_only_add_an_option(left: Sequence[Spot], wanted: Spot) -> bool:
 def _require_finished(trial: Trial) -> None:
     """A flaw that is missing from an analysis that gave up proves nothing."""
     before, after = trial.surveys
-    given_up = after.limits.keys() - before.limits.keys() | before.analysed - after.analysed
+    given_up = (after.limits.keys() - before.limits.keys()) | (before.analysed - after.analysed)
     if given_up:
         raise Failed(f"the analysis of {min(given_up)} did not finish with it")
 
@@ -101,26 +101,23 @@ def _descends_from(new: Spot, old: Spot, all_old: Sequence[Spot], trial: Trial) 
 
 
 def _moved(place: Place, trial: Trial) -> Place:
-    return (place[0], *trial.moved(*place))
+    return Place(place.path, *trial.moved(*place))
 
 
 def _lies_at(new: Place, old: Place, trial: Trial) -> bool:
-    path, start, end = _moved(old, trial)
-    return new[0] == path and new[1] < end and start < new[2]
+    moved = _moved(old, trial)
+    return new.path == moved.path and new.start < moved.end and moved.start < new.end
 
 
 def _is_written(place: Place, trial: Trial) -> bool:
-    path, start, end = place
     return any(
-        first < end and start < last
+        revision.file.path == place.path and revision.wrote_in(place.start, place.end)
         for revision in trial.revisions
-        if revision.file.path == path
-        for first, last in revision.written
     )
 
 
 def _is_a_mere_suspicion(spot: Spot, trial: Trial) -> bool:
-    facts = trial.fixed.facts(spot.place[0])
+    facts = trial.fixed.facts(spot.place.path)
     is_native = facts is not None and facts.language in _MEMORY_LANGUAGES
     return is_native and spot.confidence < LEAST_IN_A_SCAN
 

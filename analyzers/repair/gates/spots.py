@@ -14,9 +14,15 @@ from analyzers.security.memory.search import find
 from analyzers.security.specs.schema import Spec
 from retrieval.change.decoding import split_byte_lines
 from retrieval.index.index import Index
+from retrieval.parsing.span import Span
 
-Place = tuple[str, int, int]
-"""A path, and a range of bytes."""
+
+class Place(NamedTuple):
+    """A range of bytes."""
+
+    path: str
+    start: int
+    end: int
 
 
 class Spot(NamedTuple):
@@ -60,7 +66,7 @@ def survey(index: Index, scope: Scope, specs: Sequence[Spec]) -> Survey:
         sites, too_large = find(program, list(_near(program, functions)))
         limits |= too_large
         for site in sites:
-            place = (site.function.path, site.span.start, site.span.end)
+            place = _place(site.function.path, site.span)
             spots.append(Spot(site.rule, place, None, site.confidence, site.detail))
     scripts = analyze_files(index, sorted(paths), specs, [workflows.CHECK])
     for each in scripts.findings:
@@ -71,18 +77,19 @@ def survey(index: Index, scope: Scope, specs: Sequence[Spec]) -> Survey:
 
 
 def spot_of(flow: Flow) -> Spot:
-    path, span = flow.sink
-    builder = (
-        (flow.builder[0], flow.builder[1].start, flow.builder[1].end) if flow.builder else None
-    )
+    builder = _place(*flow.builder) if flow.builder else None
     way = " ".join(step.note for step in flow.steps)
-    return Spot(flow.rule, (path, span.start, span.end), builder, flow.confidence, way)
+    return Spot(flow.rule, _place(*flow.sink), builder, flow.confidence, way)
 
 
 def lines_as_place(index: Index, path: str, start_line: int, end_line: int) -> Place:
     source = index.source(path)
     sizes = [len(line) for line in split_byte_lines(source.utf8 if source else b"")]
-    return path, sum(sizes[: start_line - 1]), sum(sizes[:end_line])
+    return Place(path, sum(sizes[: start_line - 1]), sum(sizes[:end_line]))
+
+
+def _place(path: str, span: Span) -> Place:
+    return Place(path, span.start, span.end)
 
 
 def _near(program: Program, functions: Collection[tuple[str, str]]) -> Iterator[FunctionId]:

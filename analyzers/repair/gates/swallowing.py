@@ -23,9 +23,9 @@ def no_swallowed_error(trial: Trial) -> None:
         if len(handlers) > len(_quiet_handlers(old)):
             for handler in filter(revision.touches, handlers):
                 _check_handler(new, handler, known)
-        dropped = _found(new) - _found(old)
-        if _found(new).total() > _found(old).total():
-            raise Failed(f"`{next(iter(dropped))}` drops an error")
+        before, after = _dropped_errors(old), _dropped_errors(new)
+        if after.total() > before.total():
+            raise Failed(f"`{next(iter(after - before))}` drops an error")
     trial.require_parsers()
 
 
@@ -64,6 +64,6 @@ def _body(handler: Node) -> Node | None:
 
 
 @remembered
-def _found(code: Code) -> Counter[str]:
+def _dropped_errors(code: Code) -> Counter[str]:
     matches = re.finditer(code.dialect.swallowing, code.without_comments)
     return Counter(" ".join(match[0].split()) for match in matches)

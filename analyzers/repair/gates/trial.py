@@ -56,7 +56,6 @@ class Tree:
     specs: Sequence[Spec]
     masker: Masker
     _surveys: dict[Scope, Survey] = field(default_factory=dict)
-
     _codes: dict[str, Code | None] = field(default_factory=dict)
 
     def code(self, path: str) -> Code | None:
@@ -107,12 +106,15 @@ class Revision:
     def definitions(self) -> Iterator[tuple[str, str]]:
         """The paths and names of those that the fix wrote in."""
         for each in self.new.facts.definitions:
-            if any(each.span.start < end and start < each.span.end for start, end in self.written):
+            if self.wrote_in(each.span.start, each.span.end):
                 yield self.file.path, each.name
 
+    def wrote_in(self, start: int, end: int) -> bool:
+        """For bytes of the new version."""
+        return any(first < end and start < last for first, last in self.written)
+
     def touches(self, node: Node) -> bool:
-        """For a node of the new version."""
-        return any(start < node.span.end and node.span.start < end for start, end in self.written)
+        return self.wrote_in(node.span.start, node.span.end)
 
     def added(self, nodes: Sequence[Node]) -> Iterator[Node]:
         """Of these nodes of the new version, those that the old one has fewer of, as written."""
@@ -167,7 +169,7 @@ class Trial:
             if (source := self.tree.head.source(path)) and len(source.lines) > _LONG_FILE
         }
         involved = (each for each in self._involved() if each[0] in long)
-        scope = Scope(paths, frozenset(self._functions()), frozenset(involved))
+        scope = Scope(paths, frozenset(self._memory_functions()), frozenset(involved))
         return self.tree.survey(scope), survey(self.fixed, scope, self.tree.specs)
 
     def require_parsers(self) -> None:
@@ -189,7 +191,7 @@ class Trial:
                 for definition in self.tree.head.enclosing(step.path, step.start_line):
                     yield step.path, definition.name
 
-    def _functions(self) -> Iterator[tuple[str, str]]:
+    def _memory_functions(self) -> Iterator[tuple[str, str]]:
         """The paths and names of those in which to look for memory errors."""
         for revision in self.revisions:
             if revision.new.facts.language in ("c", "cpp"):

@@ -18,6 +18,7 @@ from analyzers.repair.templates.tracing import Tracer
 AS_LIST = "Start the program with a list of arguments instead of a shell command"
 QUOTED = "Quote each value for the shell, so that it stays one argument"
 
+_MOST_VARIABLES = 8
 _SEVERAL = re.compile(
     r"(?i).*(args|arguments|options|opts|flags|params|switches|command|cmd|files|paths|names|glob)\W*"
 )
@@ -61,7 +62,7 @@ def _follow(
     """Gives the command's text so far, with a plain word for each value."""
     language = tracer.language
     code = language.unwrapped(code)
-    if depth > 8:
+    if depth > _MOST_VARIABLES:
         raise Declined("the command passes through too many variables")
     if built := language.read_command(code):
         return _string(tracer, built, before, found, is_whole, depth)

@@ -15,6 +15,7 @@ NO_FOLDER = "nothing shows which folder the path is meant to stay in"
 Segments = Callable[[Code], list[Code] | None]
 """The operands of the language's own ways to join paths. None for any other expression."""
 
+_MOST_STEPS_BACK = 12
 _LISTS = re.compile(r"(?i).*(listdir|scandir|readdir|opendir|iterdir|glob|walk).*")
 _TAKES_FOLDER = re.compile(
     r"(mkdir|makedirs|chdir|stat|lstat|exists|access|cp|copy\w*|move|watch|extractall)(Sync)?"
@@ -67,7 +68,7 @@ def _lists_folder(tracer: Tracer, path: JoinedPath) -> bool:
 def joined_paths(tracer: Tracer, code: Code, segments: Segments) -> list[JoinedPath]:
     """One for each folder that input is joined to. A user's own folder counts, as does its root."""
     found: list[JoinedPath] = []
-    for _ in range(12):
+    for _ in range(_MOST_STEPS_BACK):
         code = tracer.language.unwrapped(code)
         parts = _parts(tracer, code, segments)
         if not parts or len(parts) == 1:

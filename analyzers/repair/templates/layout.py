@@ -71,7 +71,7 @@ def without_item(item: Code) -> Replacement:
 
 
 def import_among(imports: Sequence[Code], line: str) -> Replacement:
-    """Puts the line where it sorts among these one-statement imports, of which there is one."""
+    """Puts the line where it sorts among these one-statement imports. There must be some."""
     following = next((each for each in imports if each.text > line), None)
     return lines_before(following, line) if following else lines_after(imports[-1], line)
 

@@ -14,6 +14,7 @@ COMMENT = "Escape the values for HTML where they are written into the page"
 Place = Literal["text", "attribute", "url", "script", "tag"]
 
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]*>|<[a-zA-Z][\w-]*\s|&\w+;")
+_OPENING = re.compile(r"<[a-zA-Z!/]")
 _COMPLETE = re.compile(
     r"""<!--.*?--> | <(script|style)\b.*?</\1\s*>
       | <(?!script\b|style\b|!--)[a-z!/](?:"[^"]*"|'[^']*'|[^'">])*>""",
@@ -43,7 +44,7 @@ _OTHER_TYPE = re.compile(
 def place_in(page: str) -> Place:
     """Where a value stands that comes after this much of a page."""
     position = 0
-    while opening := re.compile(r"<[a-zA-Z!/]").search(page, position):
+    while opening := _OPENING.search(page, position):
         complete = _COMPLETE.match(page, opening.start())
         if complete is None:
             return _place_in_tag(page[opening.start() :])
@@ -162,7 +163,8 @@ class _Search:
             for source in sources:
                 page = self.visit(source, page)
             return page
-        return [page + hole(0), *(self.visit(source, page) for source in sources)][-1]
+        pages = [self.visit(source, page) for source in sources]
+        return pages[-1] if pages else page + hole(0)
 
     def _is_loop_over_markup(self, variable: Code) -> bool:
         values = [value for step in self.tracer.steps(variable) for value in step.values]

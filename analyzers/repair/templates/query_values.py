@@ -132,4 +132,5 @@ class QueryValues:
 
 def name_of(code: str) -> str:
     words = re.findall(r"[A-Za-z_]\w*", re.sub(r"\.\w+\(\)", "", code))
-    return words[-1].lstrip("_") or "value" if words else "value"
+    last = words[-1].lstrip("_") if words else ""
+    return last or "value"
