@@ -64,8 +64,9 @@ def _open_sqlite(path: Path) -> Engine:
             path.touch(mode=0o600)
     except OSError as error:
         raise BadInput(
-            f"The database {path} cannot be created: {error.strerror}. Set REVMEND_DATA_DIR or"
-            " REVMEND_DATABASE_URL to a place that this user may write to."
+            f"The database {path} cannot be opened or created: {error.strerror}. Run this as its"
+            " owner, or set REVMEND_DATA_DIR or REVMEND_DATABASE_URL to a place that this user may"
+            " write to."
         ) from error
     engine = create_engine(
         URL.create("sqlite", database=str(path)),

@@ -5,6 +5,7 @@ import re
 import msgspec
 import pytest
 from typer.main import get_command
+from typer.testing import CliRunner
 
 from analyzers.report import Report
 from service.cli.main import app
@@ -106,3 +107,9 @@ def test_the_architecture_lists_exactly_each_packages_parts(package):
     row = re.search(rf"(?m)^\| `{package}` \|.*\|(.*)\|$", PAGES[ROOT / "docs/architecture.md"])
     parts = {file.parent.name for file in (ROOT / package).glob("*/__init__.py")}
     assert set(re.findall(r"`(\w+)/`", row[1])) == parts
+
+
+@pytest.mark.parametrize("group", ["", "bench", "config", "rotate", "token"])
+def test_no_commands_summary_is_cut_short_in_the_help(group):
+    shown = CliRunner().invoke(app, [*group.split(), "--help"], terminal_width=78).output
+    assert "..." not in shown.split("Commands:")[1]

@@ -182,7 +182,7 @@ def fix(
         ),
     ] = None,
 ) -> None:
-    """Repair a tree's vulnerabilities, and print the checked fixes as one patch.
+    """Repair a tree's vulnerabilities, and print the patch.
 
     Exit codes: 0 done; 2 bad usage or input, and nothing was written; 3 partial.
     """
@@ -208,7 +208,7 @@ def export(
         str | None, typer.Option(metavar="DATE", help="Only reviews up to this day or time.")
     ] = None,
 ) -> None:
-    """Print the stored findings, fixes and verdicts as JSONL, to tune a model on."""
+    """Print stored findings, fixes and verdicts as training data."""
     from service.cli.export import print_export
 
     print_export(format, repository or (), since, until, read_settings())
@@ -255,7 +255,7 @@ def context(
     ] = DEFAULT_BUDGET,
     format: PlainFormatOption = "text",
 ) -> None:
-    """Show the code that the model would see beside a change, and why."""
+    """Show the code that the model would see beside a change."""
     from service.cli.context import print_context
     from service.cli.selection import Selection
 
@@ -268,7 +268,7 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,
 ) -> None:
-    """Run the API, the dashboard and the webhook, and the jobs too if no broker is set."""
+    """Run the API, the dashboard and the webhook. With no broker, it runs the jobs too."""
     from service.cli.logged import logged_process
 
     with logged_process() as settings:
@@ -314,7 +314,7 @@ def demo(
         int, typer.Option(min=0, max=65535, help="The port to listen on (default: a free one).")
     ] = 0,
 ) -> None:
-    """Take a bundled pull request through the service, and print its review."""
+    """Take a bundled pull request through the service."""
     from service.cli.output import exit_code, print_report
     from service.demo.run import run_demo, serve_demo
 

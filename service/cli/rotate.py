@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from service.access.app_secrets import StoredApp
 
 app = typer.Typer(
-    help="Replace the stored App's secrets, or move to a new encryption key.",
+    help="Replace the stored App's secrets, or the encryption key.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
@@ -79,6 +79,11 @@ def encryption_keys() -> None:
         )
         raise typer.Exit(EXIT_FINDING)
     print("Nothing in the database needs another key. Backups made before now still do.")
+    if not tally["moved"]:
+        complain(
+            "warning",
+            "Nothing had to move. Before you remove a key, see that the new one is first.",
+        )
 
 
 @contextmanager

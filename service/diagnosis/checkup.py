@@ -87,6 +87,9 @@ def _side_by_side(
     else:
         why = "Nothing has run yet." if stored.state == "ok" else "It needs the database."
         worker, key = _skipped("Worker", why), _skipped("Encryption key", why)
+    if jobs.github.app_id:
+        unused = "The App is in the settings, so no stored one has to be opened."
+        key = Check(key.subject, partial(Diagnosis, key.subject, "not_configured", unused))
     app = Check(APP, partial(check_github, github, jobs.public_url))
     if not (vault or github.app_id or stored.state == "ok"):
         app = _skipped(APP, "One that was registered on the set-up page is in the database.")

@@ -79,7 +79,8 @@ def check_webhook(app: Registration, settings: GitHubSettings, public_url: str |
         remedy = f"Set its URL to {wanted} in the App's settings."
         return Diagnosis("Webhook", "failed", "The App has none.", remedy)
     if not settings.webhook_secret:
-        return Diagnosis("Webhook", "failed", "Without a secret, all are refused.", same_secret)
+        detail = "No secret is set, so every delivery is refused."
+        return Diagnosis("Webhook", "failed", detail, same_secret)
     if status == 401:
         detail = "The last delivery was refused for its signature."
         return Diagnosis("Webhook", "warning", detail, same_secret)

@@ -50,7 +50,8 @@ def _attempt(check: Check) -> list[Diagnosis]:
     except (BadInput, Unavailable, ModelError) as error:
         return [failure(check.subject, error)]
     except OSError as error:
-        return [Diagnosis(check.subject, "failed", f"{error}.", "Check its owner and the disk.")]
+        remedy = "Run this as the service's user, and check the file's owner and the disk."
+        return [Diagnosis(check.subject, "failed", f"{error}.", remedy)]
     except Exception as error:  # noqa: BLE001 - a broken set-up must not hide the other checks
         detail = f"The check broke off with {type(error).__name__}: {error}"
         remedy = "Mend the other failures. If this one stays, please report it as a bug."

@@ -104,7 +104,7 @@ class ArchiveReader:
             if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
                 raise BadInput(
                     "This is not a revmend backup. Give the file that `revmend backup` wrote,"
-                    " still compressed."
+                    " still compressed. If it was unpacked, run gzip on it."
                 )
             if fields.get("version") != FORMAT_VERSION:
                 raise BadInput(

@@ -9,8 +9,10 @@ from service.processes import serve, work
 from tests.support.model_server import ModelServer, review
 from tests.support.postgres import new_postgres_database
 from tests.support.programs import free_port
+from tests.support.redis import redis_server  # noqa: F401
 from tests.support.rows import race
 from tests.support.service import DIFF, Gate, Revmend, settings_of
+from tests.support.waiting import wait_for
 
 
 def serve_anywhere(settings):
@@ -33,6 +35,21 @@ def test_a_worker_needs_a_broker_that_answers(tmp_path):
         work(settings_of(data_dir=tmp_path))
     with pytest.raises(Unavailable, match="Check that Redis is up"):
         work(settings_of(data_dir=tmp_path, broker_url=f"redis://127.0.0.1:{free_port()}"))
+
+
+def test_a_worker_needs_the_brokers_password_and_then_touches_its_alive_file(
+    tmp_path,
+    redis_server,  # noqa: F811
+):
+    settings = settings_of(data_dir=tmp_path, broker_url=f"redis://127.0.0.1:{redis_server.port}")
+    with pytest.raises(BadInput, match="Give --alive-file a place"):
+        work(settings, tmp_path / "absent/alive")
+    with pytest.raises(Unavailable, match="wants a password"):
+        work(settings)
+    environment = {"REVMEND_BROKER_URL": redis_server.url}
+    alive = tmp_path / "alive"
+    with Revmend("worker", "--alive-file", str(alive), folder=tmp_path, environment=environment):
+        wait_for(alive.exists, "the sign of life")
 
 
 @pytest.mark.parametrize("start", [serve_anywhere, work])

@@ -66,8 +66,8 @@ class Jobs:
         return [error for (error,) in failed]
 
     @contextmanager
-    def runner(self):
-        runner = Runner(self.database, self.resources, "runner")
+    def runner(self, alive_file=None):
+        runner = Runner(self.database, self.resources, "runner", alive_file)
         runner.start()
         try:
             yield runner

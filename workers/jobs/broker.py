@@ -74,6 +74,11 @@ class Broker:
         try:
             with redis.Redis.from_url(self._url, retry=None, **_TIMEOUTS) as client:
                 client.ping()
+        except redis.AuthenticationError as error:
+            raise Unavailable(
+                f"The broker at {self._place} wants a password, or another one. Set"
+                " REVMEND_BROKER_URL to redis://:PASSWORD@HOST:PORT/0."
+            ) from error
         except redis.RedisError as error:
             raise Unavailable(
                 f"Cannot use the broker at {self._place}: {str(error).rstrip('.')}. Check that"

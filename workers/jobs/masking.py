@@ -8,7 +8,8 @@ from analyzers.security.secrets.masking import mask_text
 MASK = "***"
 _SHORTEST_SECRET = 8
 """Masking a shorter one, such as the password `revmend`, would garble ordinary words."""
-_URL_CREDENTIALS = re.compile(r"(?<=://)[^\s/]+(?=@)")
+_URL_CREDENTIALS = re.compile(r"(?<=://)(?!(?:USER)?:PASSWORD@HOST\b)[^\s/]+(?=@)")
+"""But for the pattern by which a remedy shows where they go."""
 _GITHUB_TOKEN_OR_JWT = re.compile(r"\b(?:gh[opsur]_|github_pat_|rvmd_|eyJ)[\w.-]{20,}")
 
 

@@ -81,7 +81,7 @@ def run(
         typer.Option(metavar="FILE", help="Run this prompt over the diff, not the pipeline."),
     ] = None,
 ) -> None:
-    """Review a dataset's pull requests, log them as a run, and print the run's name.
+    """Review a dataset's pull requests as a run, and print its name.
 
     The same command resumes a run. Exit codes: 0 done; 2 bad usage or input; 3 a review is
     partial or failed.
@@ -212,7 +212,7 @@ def real_fixes(
     jobs: Annotated[int, typer.Option(metavar="N", min=1, help="Fixes at once.")] = 1,
     format: PlainFormatOption = "text",
 ) -> None:
-    """Review real security fixes and their undoings, with the model if one is set.
+    """Review real security fixes and their undoings. A model, if one is set, takes part.
 
     Exit codes: 0 done; 2 bad usage or input; 3 a review or a judgement failed.
     """

@@ -188,6 +188,7 @@ def test_everything_moves_to_the_first_encryption_key_and_the_old_one_can_then_g
     for moved in (3, 0):
         code, said = rotate_with(NEW_KEY, OLD_KEY)
         assert (code, f"Moved {moved} items" in said, "Nothing in the" in said) == (0, True, True)
+        assert ("see that the new one is first" in said) == (moved == 0)
     assert vault(NEW_KEY).load() == stored
     diffs = [unsealed_source(vault(NEW_KEY), sealed) for _, sealed in sealed_diffs(database)]
     assert diffs == [source, source]

@@ -1,7 +1,10 @@
 """A diff is kept, encrypted, for as long as its review can be retried."""
 
+from datetime import timedelta
+
 import pytest
 
+from storage.retention.expiry import expire_reviews
 from tests.support.access import Browser, database_in
 from tests.support.dashboard import SECRET
 from tests.support.model_server import ModelServer, review
@@ -54,3 +57,12 @@ def test_a_broken_key_file_does_not_stop_a_review(api, tmp_path):
     ended = api.finished(api.submit({"diff": DIFF}))
     assert ended["report"]["findings"]
     assert "was not kept" in api.post(f"/reviews/{ended['id']}/retry").text
+
+
+def test_a_review_that_has_expired_is_not_retried(api, tmp_path):
+    address = f"/reviews/{api.finished(api.submit({'diff': DIFF}))['id']}"
+    with database_in(tmp_path) as database:
+        assert list(expire_reviews(database, timedelta(0)))
+    refusal = api.post(f"{address}/retry")
+    assert (refusal.status_code, "has expired" in refusal.text) == (422, True)
+    assert api.get(address).json()["status"] == "partial"

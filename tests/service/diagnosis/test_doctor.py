@@ -206,6 +206,15 @@ def test_a_worker_counts_while_it_is_seen_and_a_lost_key_is_noticed(tmp_path, mo
         assert (lost.state, "No key here opens" in lost.detail) == ("failed", True)
 
 
+def test_an_app_in_the_settings_needs_no_key_and_a_remedy_keeps_its_pattern(run, github, tmp_path):  # noqa: F811
+    with database_in(tmp_path):
+        _, output = run("text", **github.environment(), REVMEND_DATA_DIR=tmp_path)
+    assert "not set  Encryption key: The App is in the settings" in output
+    _, output = run("text", REVMEND_DATABASE_URL="postgresql://me:p@ss/w#rd@127.0.0.1:x/db")
+    assert "postgresql://USER:PASSWORD@HOST/DATABASE" in output
+    assert "w#rd" not in output
+
+
 def test_a_clock_that_differs_is_told(github):  # noqa: F811
     def ahead_by(seconds):
         def meddle(handler, serve):

@@ -89,3 +89,12 @@ def test_a_job_whose_post_is_under_way_keeps_its_lease_through_the_drain(jobs, g
         answered.set()
         wait_for(runner.drain, "the job's thread to end")
     assert (successor, len(pull.comments)) == (None, 1)
+
+
+def test_the_alive_file_is_touched_only_once_the_database_has_taken_note(jobs, tmp_path):
+    sql(jobs.database, "ALTER TABLE runners RENAME TO away")
+    with jobs.runner(alive := tmp_path / "alive"):
+        jobs.await_status(jobs.submit(SOURCE), "complete")
+        assert not alive.exists()
+        sql(jobs.database, "ALTER TABLE away RENAME TO runners")
+        wait_for(alive.exists, "the sign of life")
