@@ -1,12 +1,13 @@
 """Templates for C and C++."""
 
+from analyzers.repair.templates.c.commands import quote_values
 from analyzers.repair.templates.c.copies import bound_copy
-from analyzers.repair.templates.c.injections import contain_path, quote_values
 from analyzers.repair.templates.c.lengths import check_index, check_length
+from analyzers.repair.templates.c.paths import contain_path
 from analyzers.repair.templates.c.queries import bind_values
 from analyzers.repair.templates.c.settings import (
     fix_format,
-    keep_entities_out,
+    forbid_entities,
     use_secure_random,
     verify_tls,
 )
@@ -22,5 +23,5 @@ TEMPLATES = {
     "path-traversal": contain_path,
     "weak-random": use_secure_random,
     "tls-unverified": verify_tls,
-    "xxe": keep_entities_out,
+    "xxe": forbid_entities,
 }

@@ -7,8 +7,9 @@ from analyzers.repair.templates.layout import indent_unit
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.security.flow import Flow
 from retrieval.index.index import Index
+from retrieval.index.targets import Target
 
-FUNCTIONS = ("function_definition", "lambda_expression")
+_FUNCTIONS = ("function_definition", "lambda_expression")
 BLOCKS = ("compound_statement", "case_statement")
 _NAMES = ("identifier", "field_identifier", "type_identifier", "qualified_identifier")
 _CPP_HEADERS = {"stdio.h": "cstdio", "string.h": "cstring", "stdlib.h": "cstdlib"}
@@ -27,13 +28,25 @@ def callee(code: Code) -> str:
     return name.removeprefix("std::").removeprefix("::")
 
 
-def arguments(call: Code) -> list[Code]:
-    listed = call.child("arguments")
-    return listed.items if listed else []
-
-
 def calls_in(scope: Code, *names: str) -> list[Code]:
     return [call for call in scope.find("call_expression") if callee(call) in names]
+
+
+def calls_of(function: Code, index: Index) -> list[Code]:
+    path = function.syntax.path
+    enclosing = index.enclosing(path, function.node.span.end_line)
+    sites = index.callers(Target(path, enclosing[-1])) if enclosing else ()
+    return [Code.at(site.path, site.call.span, index) for site in sites]
+
+
+def calls_on_flow(function: Code, flow: Flow, index: Index) -> list[Code]:
+    """Those of its calls that the flow passes through."""
+
+    def is_on_flow(call: Code) -> bool:
+        steps = [step for step in flow.steps if step.path == call.syntax.path]
+        return any(call.node.span.contains(step.span) for step in steps)
+
+    return list(filter(is_on_flow, calls_of(function, index)))
 
 
 def bare(code: Code) -> Code:
@@ -44,7 +57,7 @@ def bare(code: Code) -> Code:
 
 
 def function_of(code: Code) -> Code:
-    function = code.inside(*FUNCTIONS)
+    function = code.inside(*_FUNCTIONS)
     if function is None:
         raise Declined("the code is not inside a function")
     return function
@@ -71,8 +84,8 @@ def parameters(function: Code) -> list[Code]:
 def is_pure(code: Code) -> bool:
     """Whether evaluating it once more changes nothing."""
     harmless = re.compile(r"strlen|getenv|nto[hl][sl]|.*(\.|->)(c_str|size|length|data)")
-    calls = all(harmless.fullmatch(callee(call)) for call in code.find("call_expression"))
-    return calls and not code.find("assignment_expression", "update_expression")
+    is_harmless = all(harmless.fullmatch(callee(call)) for call in code.find("call_expression"))
+    return is_harmless and not code.find("assignment_expression", "update_expression")
 
 
 def operand(code: Code) -> str:

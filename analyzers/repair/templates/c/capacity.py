@@ -4,18 +4,18 @@ import re
 from dataclasses import dataclass
 
 from analyzers.repair.templates.c.calls import (
-    arguments,
     bare,
     callee,
+    calls_of,
     function_of,
     is_pure,
     name_of,
     parameters,
 )
-from analyzers.repair.templates.c.declarations import Declared, declared, number
+from analyzers.repair.templates.c.declarations import Declared, assigned, declared, number
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.syntax import Code, Declined
 from retrieval.index.index import Index
-from retrieval.index.targets import Target
 
 _BYTE = re.compile(r"((un)?signed )?char|u?_?int8_t|u_?char|u8|BYTE")
 _MOST_CALLS = 3
@@ -28,11 +28,10 @@ class Capacity:
     size: int | None
 
 
-def size_of(code: Code) -> str:
+def _size_of(code: Code) -> str:
     """In the file's own spelling."""
-    return (
-        f"sizeof {code.text}" if re.search(r"sizeof \w", code.root.text) else f"sizeof({code.text})"
-    )
+    omits_parentheses = re.search(r"sizeof \w", code.root.text)
+    return f"sizeof {code.text}" if omits_parentheses else f"sizeof({code.text})"
 
 
 def capacity(buffer: Code, index: Index, depth: int = 0) -> Capacity:
@@ -40,27 +39,13 @@ def capacity(buffer: Code, index: Index, depth: int = 0) -> Capacity:
     found = declared(buffer, index)
     if found and len(found.layers) == 1 and _BYTE.fullmatch(found.base) and is_pure(buffer):
         if found.bound:
-            return Capacity(size_of(buffer), number(found.bound.text, found.bound, index))
+            return Capacity(_size_of(buffer), number(found.bound.text, found.bound, index))
         if buffer.type == "identifier" and found.is_parameter and not assigned(buffer):
             if depth < _MOST_CALLS:
                 return _from_callers(buffer, index, depth)
         elif allocation := _allocated(buffer, found, index):
             return allocation
     raise Declined(f"the size of `{buffer.text}` is not known here")
-
-
-def assigned(variable: Code) -> list[Code]:
-    """Each value that its function gives it. A step or a `&` counts as itself."""
-    values = []
-    kinds = ("assignment_expression", "init_declarator", "update_expression", "pointer_expression")
-    for each in function_of(variable).find(*kinds):
-        if each.type == "init_declarator" and name_of(each) == variable.text:
-            values.append(each.items[-1])
-        elif each.text_of("left") == variable.text:
-            values.append(each.items[-1] if each.text_of("operator") == "=" else each)
-        elif each.text_of("argument") == variable.text and each.text_of("operator") != "*":
-            values.append(each)
-    return values
 
 
 def _allocated(pointer: Code, found: Declared, index: Index) -> Capacity | None:
@@ -109,13 +94,6 @@ def _is_size(given: Code, known: Capacity, index: Index) -> bool:
         return True
     is_named = given.type == "identifier"
     return is_named and known.size is not None and number(given.text, given, index) == known.size
-
-
-def calls_of(function: Code, index: Index) -> list[Code]:
-    path = function.syntax.path
-    enclosing = index.enclosing(path, function.node.span.end_line)
-    sites = index.callers(Target(path, enclosing[-1])) if enclosing else ()
-    return [Code.at(site.path, site.call.span, index) for site in sites]
 
 
 def _enclosed(text: str) -> str:

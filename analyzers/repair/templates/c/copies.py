@@ -4,7 +4,6 @@ import re
 
 from analyzers.repair.edits import Candidate, Replacement
 from analyzers.repair.templates.c.calls import (
-    arguments,
     bare,
     callee,
     calls_in,
@@ -13,7 +12,9 @@ from analyzers.repair.templates.c.calls import (
     include,
     sink_call,
 )
-from analyzers.repair.templates.c.capacity import assigned, capacity
+from analyzers.repair.templates.c.capacity import capacity
+from analyzers.repair.templates.c.declarations import assigned
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.security.flow import Flow
 from retrieval.index.index import Index
@@ -75,10 +76,9 @@ def _writes_to(call: Code, buffer: Code) -> bool:
 
 
 def _can_overflow(call: Code) -> bool:
-    is_fixed = all(each.type == "string_literal" for each in arguments(call)[1:])
-    return (
-        callee(call) == "strcat" or not is_fixed or arguments(call)[0].type == "binary_expression"
-    )
+    buffer, *sources = arguments(call)
+    appends = callee(call) == "strcat" or buffer.type == "binary_expression"
+    return appends or any(each.type != "string_literal" for each in sources)
 
 
 def _bounded(call: Code, index: Index) -> list[Replacement]:

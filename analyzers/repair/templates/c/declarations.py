@@ -1,9 +1,15 @@
-"""Finds how a name or a field was declared, and the value of a constant."""
+"""Finds how a name or a field was declared, and which values it is given."""
 
 import re
 from dataclasses import dataclass, replace
 
-from analyzers.repair.templates.c.calls import bare, declarator_chain
+from analyzers.repair.templates.c.calls import (
+    bare,
+    declarator_chain,
+    function_of,
+    name_of,
+    parameters,
+)
 from analyzers.repair.templates.syntax import Code, Syntax
 from retrieval.index.index import Index
 
@@ -54,9 +60,7 @@ def _variable(name: Code) -> Declared | None:
     for scope in name.ancestors():
         candidates = scope.items
         if scope.type == "function_definition":
-            candidates = [
-                each for found in scope.find("parameter_list")[:1] for each in found.items
-            ]
+            candidates = parameters(scope)
         elif scope.type in _SCOPES:
             candidates = [each for each in candidates if each.start < name.start]
         for candidate in reversed(candidates):
@@ -138,7 +142,8 @@ def number(text: str, near: Code, index: Index, depth: int = 0) -> int | None:
     if depth > _MOST_DEPTH or "(" in text:
         return None
     if re.fullmatch(r"\w+", text):
-        return number(constant_text(text, near, index) or "(", near, index, depth + 1)
+        meaning = constant_text(text, near, index)
+        return number(meaning, near, index, depth + 1) if meaning else None
     parts = re.fullmatch(r"(.+)([-+])(.+)", text) or re.fullmatch(r"(.+)(\*)(.+)", text)
     if parts is None:
         return None
@@ -146,3 +151,17 @@ def number(text: str, near: Code, index: Index, depth: int = 0) -> int | None:
     if left is None or right is None:
         return None
     return {"+": left + right, "-": left - right, "*": left * right}[parts[2]]
+
+
+def assigned(variable: Code) -> list[Code]:
+    """Each value that its function gives it. A step or a `&` counts as itself."""
+    values = []
+    kinds = ("assignment_expression", "init_declarator", "update_expression", "pointer_expression")
+    for each in function_of(variable).find(*kinds):
+        if each.type == "init_declarator" and name_of(each) == variable.text:
+            values.append(each.items[-1])
+        elif each.text_of("left") == variable.text:
+            values.append(each.items[-1] if each.text_of("operator") == "=" else each)
+        elif each.text_of("argument") == variable.text and each.text_of("operator") != "*":
+            values.append(each)
+    return values

@@ -4,7 +4,6 @@ import re
 
 from analyzers.repair.edits import Candidate
 from analyzers.repair.templates.c.calls import (
-    arguments,
     bare,
     callee,
     calls_in,
@@ -13,9 +12,10 @@ from analyzers.repair.templates.c.calls import (
     operand,
     sink_call,
 )
-from analyzers.repair.templates.c.capacity import assigned, capacity
-from analyzers.repair.templates.c.declarations import declared, number
-from analyzers.repair.templates.c.failing import guard_before
+from analyzers.repair.templates.c.capacity import capacity
+from analyzers.repair.templates.c.declarations import assigned, declared, number
+from analyzers.repair.templates.c.refusal import guard_before
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.security.flow import Flow
 from retrieval.index.index import Index
@@ -32,6 +32,7 @@ _BUFFER_AND_LENGTH = {
     "fgets": (0, 1),
     "snprintf": (0, 1),
 }
+_STEPS = ("update_expression", "assignment_expression")
 _UNSIGNED = re.compile(r"unsigned.*|size_t|std::size_t|u_?int\d*(_t)?|u\d+")
 
 
@@ -84,16 +85,12 @@ def check_index(flow: Flow, index: Index) -> Candidate:
         if copy.end < array.start and array.text in given and position.text in given:
             # The guard of the copy that this terminates covers both.
             return _within_buffer(copy, index)
-    is_stepped = any(each.text_of("operator") for each in assigned(position) if _steps(each))
+    is_stepped = any(each.type in _STEPS for each in assigned(position))
     if position.type not in ("identifier", "field_expression") or is_stepped:
         raise Declined("the index is computed, or counts in a loop, so the mistake may lie there")
     count = f"sizeof({array.text}) / sizeof({array.text}[0])"
     edit = guard_before(elements[0], _beyond(position, ">=", count, index))
     return Candidate((edit,), f"Refuse an index outside {array.text}")
-
-
-def _steps(value: Code) -> bool:
-    return value.type in ("update_expression", "assignment_expression")
 
 
 def _require_no_product(length: Code) -> None:

@@ -6,7 +6,6 @@ from analyzers.repair.edits import Candidate, Replacement
 from analyzers.repair.templates.binding import COMMENT
 from analyzers.repair.templates.c.calls import (
     BLOCKS,
-    arguments,
     callee,
     calls_in,
     function_of,
@@ -15,10 +14,11 @@ from analyzers.repair.templates.c.calls import (
     is_pure,
     sink_call,
 )
-from analyzers.repair.templates.c.capacity import assigned, capacity
-from analyzers.repair.templates.c.declarations import declared
-from analyzers.repair.templates.c.failing import guard
+from analyzers.repair.templates.c.capacity import capacity
+from analyzers.repair.templates.c.declarations import assigned, declared
+from analyzers.repair.templates.c.refusal import guard
 from analyzers.repair.templates.c.texts import Text, text_behind
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.layout import lines_after, lines_before, statement_of
 from analyzers.repair.templates.sql import Dialect, StatementRewriter
 from analyzers.repair.templates.strings import HOLE, hole, hole_number, in_lines, parts_of
@@ -95,16 +95,13 @@ def _bound(
         given = f"{arguments(step)[0].text}, {position}, {value}"
         lines.append(f"sqlite3_bind_text({given}, -1, SQLITE_TRANSIENT);")
     binding = lines_before(statement_of(step, BLOCKS), "\n".join(lines))
-    if not HOLE.search(marked) and (plain := _as_constant(text, marked, index)):
-        return [*plain, binding]
-    if (
-        not text.verbs
-        and not HOLE.search(marked)
-        and text.call.parent.type == "parenthesized_expression"
-    ):
-        raise Declined("the statement is a temporary string")
+    if not HOLE.search(marked):
+        if plain := _as_constant(text, marked, index):
+            return [*plain, binding]
+        if not text.verbs and text.call.parent.type == "parenthesized_expression":
+            raise Declined("the statement is a temporary string")
     codes = [value.text for value in text.built.values]
-    return [text.rewritten(marked, codes, list(text.verbs)), binding]
+    return [text.rewritten(marked, codes, text.verbs), binding]
 
 
 def _literal(content: str) -> str:

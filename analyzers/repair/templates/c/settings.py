@@ -4,9 +4,9 @@ import re
 
 from analyzers.repair.edits import Candidate
 from analyzers.repair.templates.c.calls import (
-    arguments,
     callee,
     calls_in,
+    calls_on_flow,
     function_of,
     helper,
     include,
@@ -14,7 +14,8 @@ from analyzers.repair.templates.c.calls import (
     parameters,
     sink_call,
 )
-from analyzers.repair.templates.c.capacity import assigned, calls_of
+from analyzers.repair.templates.c.declarations import assigned
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.settings import (
     NO_ENTITIES,
     SECURE_RANDOM,
@@ -56,12 +57,11 @@ def fix_format(flow: Flow, index: Index) -> Candidate:
 def _given_to_wrapper(pattern: Code, flow: Flow, index: Index) -> Code:
     wrapper = function_of(pattern)
     names = [name_of(each) for each in parameters(wrapper)]
-    if pattern.text in names and not assigned(pattern):
-        for call in calls_of(wrapper, index):
-            steps = [step for step in flow.steps if step.path == call.syntax.path]
-            if any(call.node.span.contains(step.span) for step in steps):
-                return arguments(call)[names.index(pattern.text)]
-    raise Declined("the call that passes the input as a format was not found")
+    is_passed_on = pattern.text in names and not assigned(pattern)
+    calls = calls_on_flow(wrapper, flow, index) if is_passed_on else []
+    if not calls:
+        raise Declined("the call that passes the input as a format was not found")
+    return arguments(calls[0])[names.index(pattern.text)]
 
 
 def use_secure_random(flow: Flow, index: Index) -> Candidate:
@@ -90,7 +90,7 @@ def verify_tls(flow: Flow, index: Index) -> Candidate:
     return Candidate(tuple(edits), VERIFY_TLS)
 
 
-def keep_entities_out(flow: Flow, index: Index) -> Candidate:
+def forbid_entities(flow: Flow, index: Index) -> Candidate:
     options = arguments(sink_call(flow, index))[-1]
     flags = [flag.strip() for flag in options.text.split("|")]
     if not all(re.fullmatch(r"XML_PARSE_\w+", flag) for flag in flags):

@@ -1,21 +1,22 @@
 """Finds the places where C or C++ code puts the text of a query, a command or a path together."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from analyzers.repair.edits import Replacement
 from analyzers.repair.templates.c.calls import (
-    arguments,
     bare,
     callee,
     calls_in,
+    calls_on_flow,
     function_of,
     name_of,
     operand,
     parameters,
 )
-from analyzers.repair.templates.c.capacity import assigned, calls_of
-from analyzers.repair.templates.c.declarations import constant_text, declared
+from analyzers.repair.templates.c.declarations import assigned, constant_text, declared
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.strings import (
     Built,
     TextCollector,
@@ -50,7 +51,7 @@ class Text:
     def call(self) -> Code:
         return self.built.code
 
-    def rewritten(self, text: str, codes: list[str], verbs: list[str]) -> Replacement:
+    def rewritten(self, text: str, codes: Sequence[str], verbs: Sequence[str]) -> Replacement:
         built = self.built
         if self.call.find("comment") or re.search(r"""\\[^nt"'\\]""", self.call.text):
             raise Declined("the string has a comment or unusual escapes")
@@ -94,22 +95,22 @@ def _varies(value: Code, index: Index) -> bool:
 
 
 def fixed_text(value: Code, index: Index) -> str | None:
+    """The content of a literal, or of the constant that names one."""
     if callee(value) == "string" and len(arguments(value)) == 1:
         value = arguments(value)[0]
-    written = value.text
-    if value.type == "identifier":
-        function = function_of(value)
-        values = assigned(value)
-        is_parameter = value.text in map(name_of, parameters(function))
-        is_local = len(values) == 1 and "const" in values[0].parent.parent.text and not is_parameter
-        written = (
-            values[0].text
-            if is_local
-            else ""
-            if values or is_parameter
-            else constant_text(value.text, value, index) or ""
-        )
+    written = _constant_named(value, index) if value.type == "identifier" else value.text
     return unescaped(written[1:-1]) if re.fullmatch(r'"(\\.|[^"\\])*"', written) else None
+
+
+def _constant_named(name: Code, index: Index) -> str:
+    """Its value as written. Empty if it is no constant."""
+    if name.text in map(name_of, parameters(function_of(name))):
+        return ""
+    values = assigned(name)
+    if not values:
+        return constant_text(name.text, name, index) or ""
+    is_constant = len(values) == 1 and "const" in values[0].parent.parent.text
+    return values[0].text if is_constant else ""
 
 
 def text_behind(argument: Code, flow: Flow, index: Index, depth: int = 0) -> Text:
@@ -132,37 +133,41 @@ def text_behind(argument: Code, flow: Flow, index: Index, depth: int = 0) -> Tex
 
 
 def _writers(variable: Code, flow: Flow, index: Index) -> list[Code]:
-    function = function_of(variable)
+    """What gives the variable its text: code of its own function, or else of another."""
+    found = _earlier_writes(variable)
+    if not found:
+        return _outside_writers(variable, flow, index)
+    # A buffer is often used again: a later, whole write in the same block replaces the others.
+    last = max(found, key=lambda each: each.start)
+    is_whole = callee(last) in _FORMAT_AT and arguments(last)[0].text == variable.text
+    block = last.inside("compound_statement")
+    return [last] if is_whole and block and block.contains(variable) else found
+
+
+def _earlier_writes(variable: Code) -> list[Code]:
     found = [
         each
         for each in assigned(variable)
         if callee(bare(each)) != "malloc" and each.text_of("operator") != "&"
+        if each.text not in ("NULL", '""', "{0}")
     ]
-    found = [each for each in found if each.text not in ("NULL", '""', "{0}")]
-    for call in calls_in(function, *_FORMAT_AT, *_ADDS):
+    for call in calls_in(function_of(variable), *_FORMAT_AT, *_ADDS):
         if re.fullmatch(rf"&?{variable.text}( \+.*)?", arguments(call)[0].text):
             found.append(call)
-    found = [each for each in found if each.start < variable.start]
+    return [each for each in found if each.start < variable.start]
+
+
+def _outside_writers(variable: Code, flow: Flow, index: Index) -> list[Code]:
+    function = function_of(variable)
     names = [name_of(each) for each in parameters(function)]
-    if not found and variable.text in names:
-        calls = [call for call in calls_of(function, index) if _is_on_flow(call, flow)]
-        return [arguments(call)[names.index(variable.text)] for call in calls]
-    if not found and flow.builder:
-        builder = Code.at(*flow.builder, index)
-        return (
-            [builder]
-            if callee(builder) in _FORMAT_AT and "+" not in arguments(builder)[0].text
-            else []
-        )
-    # A buffer is often used again: a later, whole write in the same block replaces the others.
-    last = max(found, key=lambda each: each.start, default=None)
-    is_whole = last and callee(last) in _FORMAT_AT and arguments(last)[0].text == variable.text
-    block = last and last.inside("compound_statement")
-    return [last] if last and is_whole and block and block.contains(variable) else found
-
-
-def _is_on_flow(call: Code, flow: Flow) -> bool:
-    return any(s.path == call.syntax.path and call.node.span.contains(s.span) for s in flow.steps)
+    if variable.text in names:
+        position = names.index(variable.text)
+        return [arguments(call)[position] for call in calls_on_flow(function, flow, index)]
+    if flow.builder is None:
+        return []
+    builder = Code.at(*flow.builder, index)
+    is_whole = callee(builder) in _FORMAT_AT and "+" not in arguments(builder)[0].text
+    return [builder] if is_whole else []
 
 
 def _read_steps(calls: list[Code], index: Index) -> Text:
@@ -212,9 +217,9 @@ def _read_format(call: Code, index: Index) -> Text:
         content = fixed_text(piece, index)
         if content is None:
             raise Declined("the format is not written here")
-        text += (collector.literal(piece) if piece.type == "string_literal" else "") + VERB.sub(
-            fill, content
-        )
+        if piece.type == "string_literal":
+            text += collector.literal(piece)
+        text += VERB.sub(fill, content)
     if not verbs:
         raise Declined("the input does not come through the format's values")
     return Text(collector.built(text), tuple(verbs))

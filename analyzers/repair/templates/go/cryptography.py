@@ -3,9 +3,9 @@
 import re
 
 from analyzers.repair.edits import Candidate, Replacement
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.go.source import (
     add_function,
-    arguments,
     callee,
     import_edits,
     imports,
@@ -76,11 +76,13 @@ def use_secure_random(flow: Flow, index: Index) -> Candidate:
     ]
     if any(name in edit.text for edit in edits):
         edits.append(helper)
-    if not is_whole:
-        edits = [e._replace(text=re.sub(r"\brand\.", "cryptorand.", e.text)) for e in edits]
-        added = import_edits(call.root, edits, 'cryptorand "crypto/rand"')
-    else:
+    if is_whole:
         added = [*import_edits(call.root, edits, '"crypto/rand"'), without_lines(_line_of(spec))]
+    else:
+        edits = [
+            edit._replace(text=re.sub(r"\brand\.", "cryptorand.", edit.text)) for edit in edits
+        ]
+        added = import_edits(call.root, edits, 'cryptorand "crypto/rand"')
     return Candidate((*added, *edits), SECURE_RANDOM)
 
 
@@ -94,11 +96,8 @@ def _is_replaceable(use: Code) -> bool:
 
 def _replaced(use: Code, helper: str, index: Index) -> list[Replacement]:
     call, method = use.parent, use.text_of("field")
-    if (
-        not callee(call)
-        or not _is_replaceable(use)
-        or "rand." in call.text_of("arguments").replace("rand.NewSource", "")
-    ):
+    is_nested = "rand." in call.text_of("arguments").replace("rand.NewSource", "")
+    if not callee(call) or not _is_replaceable(use) or is_nested:
         raise Declined(f"`{use.text}` has no plain counterpart in crypto/rand")
     if method in _COUNTERPARTS:
         limit = "".join(each.text for each in arguments(call))
@@ -107,18 +106,20 @@ def _replaced(use: Code, helper: str, index: Index) -> list[Replacement]:
     if "time.Now()" not in call.text or len(call.find("identifier")) > 3:
         raise Declined("the generator is seeded, so its sequence may be meant to repeat")
     if method == "Seed":
-        function = call.inside("function_declaration")
-        is_all = (
-            function and function.text_of("name") == "init" and len(call.parent.parent.items) == 1
-        )
-        return [
-            _without_declaration(function) if function and is_all else without_lines(call.parent)
-        ]
+        return [_without_seeding(call.parent)]
     if method == "New":
         return _without_generator(call, helper, index)
     if callee(call.parent.parent) != "rand.New":
         raise Declined("the generator's source is used on its own")
     return []
+
+
+def _without_seeding(statement: Code) -> Replacement:
+    """An `init` that does nothing else goes with it."""
+    function = statement.inside("function_declaration")
+    if function and function.text_of("name") == "init" and len(statement.parent.items) == 1:
+        return _without_declaration(function)
+    return without_lines(statement)
 
 
 def _without_declaration(declaration: Code) -> Replacement:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 
 from analyzers.repair.edits import Replacement
-from analyzers.repair.templates.go.source import BLOCKS, FUNCTIONS, arguments, callee, fields
+from analyzers.repair.templates.calls import arguments
+from analyzers.repair.templates.go.source import BLOCKS, FUNCTIONS, callee, fields, mentions
 from analyzers.repair.templates.go.types import declared_type
 from analyzers.repair.templates.language import Call, Value, Write
 from analyzers.repair.templates.strings import HOLE, Built, concatenation, hole_number
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.typed import Kind, TypedLanguage, quoted, unescaped
+from retrieval.index.index import Index
 
 _SCOPES = ("statement_list", "if_statement", "for_statement", "expression_switch_statement")
 _NUMBER_TYPE = re.compile(r"u?int(8|16|32|64)?|float(32|64)")
@@ -179,6 +181,7 @@ class Go(TypedLanguage):
         if not is_format and not is_counted:
             return built.code.replace(self.summed(built, text, values))
         pattern, given = self.as_format(text, values, built.values)
+        # As gofmt writes a sum that is one of several arguments.
         given = given.replace(") + ", ")+") if is_counted else given
         written = self.summed(built, pattern if numbers else text, ())
         if callee(built.code) == "fmt.Fprintf":
@@ -203,9 +206,7 @@ class Go(TypedLanguage):
     def _is_surely_text(self, value: Code) -> bool:
         if kind := self.kind_of(value):
             return kind == "text"
-        names = [
-            each for each in self.function_of(value).find(self.variable) if each.text == value.text
-        ]
+        names = mentions(self.function_of(value), value.text)
         writes = [write for write in map(self.write_at, names) if write and write.scope]
         return bool(writes) and all(
             write.kind == "set" and write.values and self.kind_of(write.values[0]) == "text"
@@ -224,14 +225,14 @@ class Go(TypedLanguage):
         return f"{name} = append({name}, {self.spread(values)})"
 
     def values_parameter(self, function: Code, name: str) -> str:
-        _require_free_signature(function, self)
+        _require_free_signature(function, self.index)
         return f"{name} ...{_ANY}"
 
     def returning_pair(self, function: Code, query: Code, values: str) -> list[Replacement]:
         result = function.child("result")
         if result is None or result.text != "string":
             raise Declined("the function that builds the query returns more than its text")
-        _require_free_signature(function, self)
+        _require_free_signature(function, self.index)
         listed = values[:-3] if values.endswith("...") else f"[]{_ANY}{{{values}}}"
         return [result.replace(f"(string, []{_ANY})"), query.append(f", {listed}")]
 
@@ -258,13 +259,13 @@ def _is_call_of_text(code: Code) -> bool:
     return code.type != "binary_expression" and bool(_GIVES_TEXT.fullmatch(code.text))
 
 
-def _require_free_signature(function: Code, language: Go) -> None:
+def _require_free_signature(function: Code, index: Index) -> None:
     """An interface, or a use as a value, would no longer fit."""
     name = function.text_of("name")
-    for path in language.index.mentioning(name, function.syntax.path) if name else ():
-        source = language.index.source(path)
+    if not name:
+        raise Declined("the query runs in a function that has no name")
+    for path in index.mentioning(name, function.syntax.path):
+        source = index.source(path)
         text = re.sub(r"//.*", "", source.text) if source else ""
         if re.search(rf"interface \{{[^}}]*\b{name}\(|[(,=] ?(\w+\.)?{name}[,)\n]", text):
             raise Declined(f"other code depends on the signature of `{name}`")
-    if not name:
-        raise Declined("the query runs in a function that has no name")

@@ -36,10 +36,8 @@ def escape_values(flow: Flow, index: Index) -> Candidate:
 def _is_page(tracer: TypedTracer, written: list[Code], page: str) -> bool:
     parts = [tracer.typed.read(part) for code in written for part in tracer.ingredients(code)]
     text = page + "".join(built.plain for built in parts if built)
-    return (
-        bool(re.search(r"<[a-zA-Z/!]", text))
-        or "text/html" in tracer.typed.function_of(tracer.sink).text
-    )
+    has_tags = bool(re.search(r"<[a-zA-Z/!]", text))
+    return has_tags or "text/html" in tracer.typed.function_of(tracer.sink).text
 
 
 def _escaped(tracer: TypedTracer, value: Code) -> str:
@@ -58,11 +56,11 @@ def _escaped(tracer: TypedTracer, value: Code) -> str:
 
 def _escaper(near: Code) -> str:
     """A variable is often called `html`, and then hides the package."""
-    present = imports(near)
-    has_template = "template" in present and package_path(present["template"]).endswith("/template")
+    paths = {name: package_path(spec) for name, spec in imports(near).items()}
+    has_template = paths.get("template", "").endswith("/template")
     is_hidden = any(each.node.field != "operand" for each in mentions(near.root, "html"))
-    if "html" in present and package_path(present["html"]) != "html":
-        is_hidden = True
-    if (has_template and "html" not in present) or (is_hidden and "html" not in present):
-        return "template.HTMLEscapeString"
-    return "template.HTMLEscapeString" if is_hidden and has_template else "html.EscapeString"
+    if "html" in paths:
+        uses_template = has_template and (is_hidden or paths["html"] != "html")
+    else:
+        uses_template = has_template or is_hidden
+    return "template.HTMLEscapeString" if uses_template else "html.EscapeString"

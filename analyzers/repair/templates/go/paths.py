@@ -3,10 +3,11 @@
 import re
 
 from analyzers.repair.edits import Candidate, Replacement
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.containment import COMMENT, JoinedPath
-from analyzers.repair.templates.go.failing import guard
 from analyzers.repair.templates.go.language import Go
-from analyzers.repair.templates.go.source import arguments, callee, finished, function_of
+from analyzers.repair.templates.go.refusal import guard
+from analyzers.repair.templates.go.source import callee, finished, function_of
 from analyzers.repair.templates.layout import lines_after, lines_before, unused_name
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.typed import TypedTracer, own_statement
@@ -14,6 +15,7 @@ from analyzers.security.flow import Flow
 from retrieval.index.index import Index
 
 _ONE_PATH = re.compile(r"(file)?path\.(Clean|Abs|Dir|FromSlash)")
+_REPEATABLE_CALL = re.compile(r"(file)?path\.\w+\(|Getenv\(|Itoa\(")
 
 
 def _segments(code: Code) -> list[Code] | None:
@@ -46,15 +48,11 @@ def _inner_path(tracer: TypedTracer, code: Code) -> Code:
 
 def _checked(path: JoinedPath) -> list[Replacement]:
     statement, scope = own_statement(path.code), function_of(path.code)
-    code = (
-        path.code.parent.parent if callee(path.code.parent.parent).endswith(".Clean") else path.code
-    )
-    is_named = statement.type in ("short_var_declaration", "assignment_statement")
-    if (
-        is_named
-        and statement.text_of("right") == code.text
-        and statement.text_of("operator") != "+="
-    ):
+    outer = path.code.parent.parent
+    code = outer if callee(outer).endswith(".Clean") else path.code
+    is_assignment = statement.type in ("short_var_declaration", "assignment_statement")
+    is_whole = statement.text_of("right") == code.text and statement.text_of("operator") != "+="
+    if is_assignment and is_whole:
         return [lines_after(statement, _guards(path, statement.text_of("left")))]
     name = unused_name(scope, "target", "fullPath")
     lines = f"{name} := {code.text}\n{_guards(path, name)}"
@@ -66,10 +64,7 @@ def _guards(path: JoinedPath, name: str) -> str:
     folders, segments = [list(path.folder)], _segments(path.code)
     if segments and len(path.untrusted) > 1:
         folders.append([each.text for each in segments[: segments.index(path.untrusted[-1])]])
-    if any(
-        re.search(r"\w\(", re.sub(r"(file)?path\.\w+\(|Getenv\(|Itoa\(", "", each))
-        for each in folders[-1]
-    ):
+    if any(re.search(r"\w\(", _REPEATABLE_CALL.sub("", each)) for each in folders[-1]):
         raise Declined("the folder would have to be computed twice")
     relative = unused_name(function_of(path.code), "rel", "relative")
     # Removing a whole tree must spare the folder itself.

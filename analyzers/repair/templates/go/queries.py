@@ -39,8 +39,10 @@ def bind_values(flow: Flow, index: Index) -> Candidate:
         raise Declined("this call takes no values beside its SQL")
     query = next(each for each in call.arguments if each.contains(tracer.argument))
     running = _only_run(tracer, call) if call.name.startswith("Prepare") else call
-    first = call.arguments.index(query) + 1 if running == call else "Context" in running.name
-    old = running.arguments[first:]
+    if running == call:
+        old = call.arguments[call.arguments.index(query) + 1 :]
+    else:
+        old = running.arguments[1:] if "Context" in running.name else running.arguments
     is_gorm = flow.sink_name.startswith("gorm.") or call.name == "Raw"
     if is_gorm and call.name in ("Where", "Or", "Not"):
         raise Declined("the condition is only a part of a statement")
@@ -58,9 +60,8 @@ def bind_values(flow: Flow, index: Index) -> Candidate:
 def _only_run(tracer: TypedTracer, preparing: Call) -> Call:
     """The one call that runs a prepared statement, and so can take its values."""
     holder = preparing.code.parent.parent
-    uses = (
-        tracer.mentions(holder.items[0].items[0]) if holder.type == "short_var_declaration" else []
-    )
+    is_kept = holder.type == "short_var_declaration"
+    uses = tracer.mentions(holder.items[0].items[0]) if is_kept else []
     calls = [tracer.typed.call(use.parent.parent) for use in uses[1:]]
     runs = [call for call in calls if not call or call.name != "Close"]
     if len(runs) != 1 or runs[0] is None or not _TAKES_VALUES.fullmatch(runs[0].name):

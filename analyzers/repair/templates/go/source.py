@@ -1,4 +1,4 @@
-"""Calls, statements and imports in a Go file."""
+"""Calls, functions and imports in a Go file."""
 
 import re
 from collections.abc import Sequence
@@ -27,11 +27,6 @@ _STANDARD = (
 def callee(code: Code) -> str:
     """Empty for what is not a call."""
     return code.text_of("function") if code.type == "call_expression" else ""
-
-
-def arguments(call: Code) -> list[Code]:
-    listed = call.child("arguments")
-    return listed.items if listed else []
 
 
 def mentions(scope: Code, name: str) -> list[Code]:
@@ -133,28 +128,20 @@ def _is_seen_at(variable: Code, scope: Code, position: int) -> bool:
 
 def _added_imports(root: Code, wanted: list[str]) -> list[Replacement]:
     specs = root.find("import_spec")
-    grouped = [each for each in specs if each.parent.type == "import_spec_list"]
-    edits: list[Replacement] = []
-    for line in wanted:
-        if not grouped:
-            anchor = specs[0].parent if specs else root.items[0]
-            edits.insert(
-                0,
-                lines_before(anchor, f"import {line}")
-                if specs
-                else lines_after(anchor, f"\nimport {line}"),
-            )
-            continue
+    if grouped := [each for each in specs if each.parent.type == "import_spec_list"]:
         standard = [each for each in grouped if "." not in package_path(each)]
-        path = line[line.index('"') :]
-        later = [each for each in _first_group(standard or grouped) if each.text_of("path") > path]
-        last = _first_group(standard or grouped)[-1]
-        if later:
-            edits.append(lines_before(later[0], line))
-        else:
-            end = without_lines(last).end
-            edits.append(root.syntax.insert(end, f"{last.indent}{line}\n"))
-    return edits
+        return [_into_group(_first_group(standard or grouped), line) for line in wanted]
+    if specs:
+        return [lines_before(specs[0].parent, f"import {line}") for line in wanted]
+    return [lines_after(root.items[0], f"\nimport {line}") for line in wanted]
+
+
+def _into_group(group: list[Code], line: str) -> Replacement:
+    path = line[line.index('"') :]
+    if later := [each for each in group if each.text_of("path") > path]:
+        return lines_before(later[0], line)
+    last = group[-1]
+    return last.syntax.insert(without_lines(last).end, f"{last.indent}{line}\n")
 
 
 def _first_group(specs: list[Code]) -> list[Code]:

@@ -54,10 +54,8 @@ def _of_variable(variable: Code, index: Index) -> str:
         is_declared = statement.type in ("short_var_declaration", "range_clause")
         if not is_declared or parent.node.field != "left":
             continue
-        right, scope = (
-            statement.items[-1],
-            statement.inside("statement_list", "if_statement", "for_statement"),
-        )
+        right = statement.items[-1]
+        scope = statement.inside("statement_list", "if_statement", "for_statement")
         if right.contains(variable) or not (scope and scope.contains(variable)):
             continue
         position = parent.items.index(name)
@@ -86,10 +84,8 @@ def _of_field(owner: str, name: str, near: Code, index: Index) -> str:
 
 def _of_result(call: Code, index: Index) -> str:
     facts = index.facts(call.syntax.path)
-    fact = (
-        next((each for each in facts.calls if each.span == call.node.span), None) if facts else None
-    )
-    targets = index.callees(call.syntax.path, fact) if fact else ()
+    found = [each for each in facts.calls if each.span == call.node.span] if facts else []
+    targets = index.callees(call.syntax.path, found[0]) if found else ()
     if len(targets) != 1 or targets[0].guess:
         return ""
     function = Code.at(targets[0].path, targets[0].definition.span, index)

@@ -3,6 +3,7 @@
 import re
 
 from analyzers.repair.edits import Candidate, Replacement
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.commands import (
     AS_LIST,
     QUOTED,
@@ -11,15 +12,15 @@ from analyzers.repair.templates.commands import (
     text_code,
     word_codes,
 )
-from analyzers.repair.templates.java.failing import guard
 from analyzers.repair.templates.java.language import Java
-from analyzers.repair.templates.java.source import add_method, arguments, name_of, operand
+from analyzers.repair.templates.java.refusal import guard
+from analyzers.repair.templates.java.source import add_method, name_of, operand
+from analyzers.repair.templates.scripts import script_in, without_shell, without_variable
 from analyzers.repair.templates.syntax import Code, Declined
-from analyzers.repair.templates.typed import TypedTracer, own_statement, without_lines
+from analyzers.repair.templates.typed import TypedTracer
 from analyzers.security.flow import Flow
 from retrieval.index.index import Index
 
-_SHELL = re.compile(r'"(\S*/)?(ba|da|z)?sh"')
 _QUOTE = r"""
 private static String shellQuote(Object value) {
 	return "'" + String.valueOf(value).replace("'", "'\\''") + "'";
@@ -30,19 +31,14 @@ private static String shellQuote(Object value) {
 def separate_arguments(flow: Flow, index: Index) -> Candidate:
     tracer = TypedTracer(Java(index), flow, index)
     call = tracer.sink_call()
-    given = _listed(tracer, call.arguments[0]) or list(call.arguments)
     if call.name == "exec" and tracer.is_text(call.arguments[0]):
         return _split_by_exec(tracer, call.arguments[0])
-    if len(given) != 3 or not _SHELL.fullmatch(given[0].text) or given[1].text != '"-c"':
-        raise Declined(
-            "the input chooses the program or its options, not a part of a shell command"
-        )
-    strings = command_strings(tracer, given[2])
+    words = _listed(tracer, call.arguments[0]) or call.arguments
+    script = script_in(words)
+    strings = command_strings(tracer, script)
     edits = [edit for string in strings for edit in _option_guards(tracer, string)]
-    if tracer.can_list(given[2], strings[0]):
-        words = ", ".join(word_codes(tracer, strings[0]))
-        edits.append(Replacement(given[0].syntax.path, given[0].start, given[2].end, words))
-        return Candidate((*edits, *_without_variable(given[2], strings[0])), AS_LIST)
+    if tracer.can_list(script, strings[0]):
+        return Candidate((*edits, *without_shell(tracer, words, strings[0])), AS_LIST)
     for string in strings:
         codes = [
             f"shellQuote({value.text})" if number in string.untrusted else value.text
@@ -72,18 +68,14 @@ def _split_by_exec(tracer: TypedTracer, command: Code) -> Candidate:
     if not tracer.can_list(command, string):
         raise Declined("the command's text is built or used in another place too")
     listed = command.replace(f"new String[] {{{', '.join(word_codes(tracer, string))}}}")
-    edits = [*_option_guards(tracer, string), listed, *_without_variable(command, string)]
+    edits = [*_option_guards(tracer, string), listed, *without_variable(command, string)]
     return Candidate(tuple(edits), AS_LIST)
-
-
-def _without_variable(script: Code, string: CommandString) -> list[Replacement]:
-    built = string.built.code
-    return [] if script.contains(built) else [without_lines(own_statement(built))]
 
 
 def _option_guards(tracer: TypedTracer, string: CommandString) -> list[Replacement]:
     texts = [
-        operand(v) if tracer.is_text(v) else text_code(tracer, v) for v in string.may_be_options
+        operand(value) if tracer.is_text(value) else text_code(tracer, value)
+        for value in string.may_be_options
     ]
     if not texts:
         return []

@@ -3,13 +3,8 @@
 import re
 
 from analyzers.repair.edits import Candidate, Replacement
-from analyzers.repair.templates.java.source import (
-    arguments,
-    imported,
-    mentions,
-    name_of,
-    unused_imports,
-)
+from analyzers.repair.templates.calls import arguments
+from analyzers.repair.templates.java.source import imported, mentions, name_of, unused_imports
 from analyzers.repair.templates.settings import SECURE_RANDOM, VERIFY_TLS, require_verifiable
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.typed import without_lines
@@ -19,6 +14,7 @@ from retrieval.index.index import Index
 _CLOCK = re.compile(r"currentTimeMillis|nanoTime|getTime\(|now\(")
 _VERIFIER_SETTERS = ("setHostnameVerifier", "setDefaultHostnameVerifier")
 _ACCEPTS_ANY_HOST = re.compile(r"->\s*true\s*$|\)\s*(->\s*)?\{\s*return\s+true;\s*\}")
+_CHECKS_NOTHING = re.compile(r"checkServerTrusted\s*\([^)]*\)[^{]*\{\s*(//.*\s*)*\}")
 _TLS_CLASSES = (
     "TrustManager",
     "X509TrustManager",
@@ -49,7 +45,7 @@ def use_secure_random(flow: Flow, index: Index) -> Candidate:
 
 
 def verify_tls(flow: Flow, index: Index) -> Candidate:
-    """Undoes both halves in one method: either alone lets anybody pose as the server."""
+    """Undoes both halves in the file: either alone lets anybody pose as the server."""
     call = Code.at(*flow.sink, index)
     require_verifiable(call)
     edits = []
@@ -68,14 +64,13 @@ def verify_tls(flow: Flow, index: Index) -> Candidate:
 
 
 def _trusts_all(managers: Code) -> bool:
-    return bool(
-        re.search(r"checkServerTrusted\s*\([^)]*\)[^{]*\{\s*(//.*\s*)*\}", _whole(managers))
-    )
+    listed = _elements(managers)
+    return len(listed) == 1 and bool(_CHECKS_NOTHING.search(_value(listed[0]).text))
 
 
-def _whole(managers: Code) -> str:
-    listed = [each for found in managers.find("array_initializer")[:1] for each in found.items]
-    return "".join(_value(each).text for each in listed) if len(listed) == 1 else ""
+def _elements(array: Code) -> list[Code]:
+    lists = array.find("array_initializer")
+    return lists[0].items if lists else []
 
 
 def _declarator(given: Code) -> Code | None:
@@ -90,9 +85,8 @@ def _value(given: Code) -> Code:
 
 def _without_variable(given: Code) -> list[Replacement]:
     """Removes the variables that only served this argument."""
-    listed = [each for found in _value(given).find("array_initializer")[:1] for each in found.items]
     edits = []
-    for name in [given, *listed]:
+    for name in [given, *_elements(_value(given))]:
         if declarator := _declarator(name):
             declaration = declarator.parent
             is_shared = (

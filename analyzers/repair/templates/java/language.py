@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from analyzers.repair.edits import Replacement
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.java.source import (
     BLOCKS,
     CALLS,
     FUNCTIONS,
-    arguments,
     name_of,
     operand,
     type_of,
@@ -19,6 +19,7 @@ from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.typed import Kind, TypedLanguage, quoted, unescaped
 
 _NUMBER_TYPE = re.compile(r"(?i)int(eger)?|long|short|double|float|BigDecimal")
+_NO_PAIRS = "a method builds the query, and cannot return its values too"
 _BUILDERS = ("StringBuilder", "StringBuffer")
 _GIVES_TEXT = re.compile(
     r"get(Parameter|Header|PathInfo|QueryString|RequestURI|String|env|Property)|toString|trim|strip"
@@ -76,6 +77,7 @@ class Java(TypedLanguage):
         return super().read(code)
 
     def _is_text(self, code: Code) -> bool:
+        """A number that a builder is made with is its capacity."""
         return self.kind_of(code) != "number"
 
     def operands(self, code: Code) -> list[Code] | None:
@@ -104,11 +106,7 @@ class Java(TypedLanguage):
 
     def write_at(self, variable: Code) -> Write | None:
         parent, field = variable.parent, variable.node.field
-        is_lambda = "lambda_expression" in (parent.type, parent.parent.type)
-        if (is_lambda and "parameters" in (field, parent.node.field)) or (
-            (field == "name" and parent.type == "formal_parameter")
-            or parent.parent.type == "spread_parameter"
-        ):
+        if _declares_parameter(variable):
             return Write(variable, "parameter", (), variable.inside(*self.functions))
         value = parent.child("value")
         values = (value,) if value else ()
@@ -180,8 +178,8 @@ class Java(TypedLanguage):
         while name_of(root) == "append":
             root = root.items[0]
         start = f"new {name_of(root)}" if name_of(root) else f"{root.text}.append"
-        bound = [f"({v})" if re.search(r"[-+?]", v) and v[0] not in '("' else v for v in values]
-        return code.replace(f"{start}({self.summed(built, text, bound)})")
+        summands = [_as_summand(value) for value in values]
+        return code.replace(f"{start}({self.summed(built, text, summands)})")
 
     def string(self, text: str, values: Sequence[str], near: Code) -> str:
         loose = {
@@ -213,10 +211,10 @@ class Java(TypedLanguage):
         return f"Object... {name}"
 
     def returning_pair(self, function: Code, query: Code, values: str) -> list[Replacement]:
-        raise Declined("a method builds the query, and cannot return its values too")
+        raise Declined(_NO_PAIRS)
 
     def unpacking(self, query: str, values: str) -> str:
-        raise Declined("a method builds the query, and cannot return its values too")
+        raise Declined(_NO_PAIRS)
 
     def length_of(self, name: str) -> str:
         return f"{name}.size()"
@@ -225,3 +223,17 @@ class Java(TypedLanguage):
         if len(values) > 1 and any(value.many for value in values):
             raise Declined("a list of values would have to be passed between others")
         return ", ".join(f"{each.code}.toArray()" if each.many else each.code for each in values)
+
+
+def _declares_parameter(variable: Code) -> bool:
+    parent, field = variable.parent, variable.node.field
+    is_in_lambda = "lambda_expression" in (parent.type, parent.parent.type)
+    if is_in_lambda and "parameters" in (field, parent.node.field):
+        return True
+    is_plain = field == "name" and parent.type == "formal_parameter"
+    return is_plain or parent.parent.type == "spread_parameter"
+
+
+def _as_summand(code: str) -> str:
+    is_loose = re.search(r"[-+?]", code) and code[0] not in '("'
+    return f"({code})" if is_loose else code

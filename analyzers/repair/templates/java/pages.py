@@ -58,11 +58,7 @@ def _known_escaper(near: Code) -> str | None:
     for method in near.root.find("method_declaration"):
         is_complete = all(re.search(each, method.text) for each in ("&lt;", "&quot;", "&#|&apos;"))
         takes_text = re.fullmatch(r"\((final )?(String|Object) \w+\)", method.text_of("parameters"))
-        if (
-            is_complete
-            and takes_text
-            and "static" in method.items[0].text
-            and method.parent.contains(near)
-        ):
+        is_in_reach = "static" in method.items[0].text and method.parent.contains(near)
+        if is_complete and takes_text and is_in_reach:
             return method.text_of("name")
     return next((name for line, name in _IMPORTED.items() if line in near.root.text), None)

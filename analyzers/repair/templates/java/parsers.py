@@ -3,9 +3,9 @@
 import re
 
 from analyzers.repair.edits import Candidate
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.java.source import (
     CALLS,
-    arguments,
     declaration_of,
     imported,
     mentions,
@@ -39,7 +39,7 @@ _SETTINGS_BEFORE = {
 _NEEDS_OUTSIDE = re.compile(r"(?i)set(XIncludeAware|Validating)\(true|external.*,\s*true\)")
 
 
-def harden_xml(flow: Flow, index: Index) -> Candidate:
+def forbid_entities(flow: Flow, index: Index) -> Candidate:
     source = Code.at(flow.steps[0].path, flow.steps[0].span, index)
     made = next((each for each in [source, *source.ancestors()] if each.type in CALLS), source)
     if _NEEDS_OUTSIDE.search(made.root.text):

@@ -3,10 +3,11 @@
 import re
 
 from analyzers.repair.edits import Candidate
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.containment import COMMENT, JoinedPath
-from analyzers.repair.templates.java.failing import guard
 from analyzers.repair.templates.java.language import Java
-from analyzers.repair.templates.java.source import arguments, finished, method_of, name_of, type_of
+from analyzers.repair.templates.java.refusal import guard
+from analyzers.repair.templates.java.source import finished, method_of, name_of, type_of
 from analyzers.repair.templates.layout import lines_after, lines_before, unused_name
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.typed import TypedTracer, own_statement
@@ -23,10 +24,8 @@ def _segments(code: Code) -> list[Code] | None:
     if name != "resolve" or len(arguments(code)) != 1 or not code.child("object"):
         return None
     folder = code.items[0]
-    return [
-        *(_segments(folder) or [] if name_of(folder) == "resolve" else [folder]),
-        *arguments(code),
-    ]
+    earlier = _segments(folder) if name_of(folder) == "resolve" else [folder]
+    return [*(earlier or []), *arguments(code)]
 
 
 class _Paths(Java):
@@ -57,15 +56,19 @@ def contain_path(flow: Flow, index: Index) -> Candidate:
 
 def _whole(code: Code) -> tuple[Code, str]:
     """With the calls around it that keep the path, and the class of what they give."""
-    kind = "String" if _segments(code) is None else "File" if name_of(code) == "File" else "Path"
+    kind = "String" if _segments(code) is None else _class_made_by(code)
     while True:
         outer = code.parent
         if name_of(outer) in _SAME_PATH:
             code, kind = outer, {"toPath": "Path", "toFile": "File"}.get(name_of(outer), kind)
         elif _segments(outer.parent) == [code] and kind == "String":
-            code, kind = outer.parent, "File" if name_of(outer.parent) == "File" else "Path"
+            code, kind = outer.parent, _class_made_by(outer.parent)
         else:
             return code, kind
+
+
+def _class_made_by(join: Code) -> str:
+    return "File" if name_of(join) == "File" else "Path"
 
 
 def _guards(tracer: TypedTracer, path: JoinedPath, name: str, kind: str) -> str:
@@ -93,25 +96,19 @@ def _folder_in_text(tracer: TypedTracer, path: JoinedPath) -> str:
 
 def _folder(tracer: TypedTracer, join: Code, segments: list[Code]) -> str:
     first, *rest = segments
-    if any(
-        re.search(r"(?i)create|temp|random|now", name_of(c))
-        for s in segments
-        for c in s.find("method_invocation")
-    ):
+    calls = [call for segment in segments for call in segment.find("method_invocation")]
+    if any(re.search(r"(?i)create|temp|random|now", name_of(call)) for call in calls):
         raise Declined("the folder would have to be made twice")
     if name_of(join) == "resolve":
         return first.text + "".join(f".resolve({each.text})" for each in rest)
     if name_of(join) != "File":
-        return (
-            f"{join.text_of('object')}.{name_of(join)}({', '.join(each.text for each in segments)})"
-        )
+        listed = ", ".join(each.text for each in segments)
+        return f"{join.text_of('object')}.{name_of(join)}({listed})"
     kind = "String" if tracer.is_text(first) else type_of(first, tracer.index)
+    if kind in ("String", "File"):
+        return _as_path(first.text, kind)
     # This takes a folder of either class, which need not be known.
-    return (
-        _as_path(first.text, kind)
-        if kind in ("String", "File")
-        else f'new File({first.text}, ".").toPath()'
-    )
+    return f'new File({first.text}, ".").toPath()'
 
 
 def _as_path(code: str, kind: str) -> str:

@@ -86,18 +86,8 @@ def _is_reader(tracer: TypedTracer, argument: Code) -> bool:
 
 
 def _in_jpa(tracer: TypedTracer, call: Call) -> QueryCall:
-    """JPA checks a value's type against its field's, which text between no quotes would fail."""
     is_native = call.name in ("createNativeQuery", "createSQLQuery")
-    for part in tracer.ingredients(call.arguments[0]):
-        built = tracer.typed.read(part)
-        for number, value in enumerate(built.values if built else ()):
-            is_bare = built and number not in quoted_holes(built.text)
-            if (
-                is_bare
-                and tracer.is_input(value)
-                and not tracer.typed.read(tracer.origins(value)[0])
-            ):
-                raise Declined(f"`{value.text}` is text, and the type of its field is not known")
+    _require_quoted_input(tracer, call.arguments[0])
 
     def passing(values: Sequence[Value]) -> list[Replacement]:
         added = "".join(f'.setParameter("{value.name}", {value.code})' for value in values)
@@ -107,3 +97,12 @@ def _in_jpa(tracer: TypedTracer, call: Call) -> QueryCall:
         _JPA, double_quotes_hold_text=is_native, types_text=_dialect(tracer).types_text
     )
     return QueryCall(call.arguments[0], dialect, passing, call.code)
+
+
+def _require_quoted_input(tracer: TypedTracer, query: Code) -> None:
+    """JPA checks a value's type against its field's, which text between no quotes would fail."""
+    for built in filter(None, map(tracer.typed.read, tracer.ingredients(query))):
+        for number, value in enumerate(built.values):
+            is_bare_input = number not in quoted_holes(built.text) and tracer.is_input(value)
+            if is_bare_input and not tracer.typed.read(tracer.origins(value)[0]):
+                raise Declined(f"`{value.text}` is text, and the type of its field is not known")

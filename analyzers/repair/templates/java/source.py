@@ -1,4 +1,4 @@
-"""Calls, declarations, statements and imports in a Java file."""
+"""Calls, declarations and imports in a Java file."""
 
 import re
 from collections.abc import Sequence
@@ -34,14 +34,13 @@ def simple_type(written: str) -> str:
     return re.sub(r"<.*>", "", written).rpartition(".")[2]
 
 
-def arguments(call: Code) -> list[Code]:
-    listed = call.child("arguments")
-    return listed.items if listed else []
-
-
 def operand(code: Code) -> str:
     is_tight = code.type in (*_PRIMARY, "parenthesized_expression") or code.type.endswith("literal")
     return code.text if is_tight else f"({code.text})"
+
+
+def without_strings(code: str) -> str:
+    return re.sub(r'"(\\.|[^"\\])*"', "", code)
 
 
 def method_of(code: Code) -> Code:
@@ -69,14 +68,13 @@ def declaration_of(variable: Code) -> Code | None:
             continue
         scope = each if each.type == "enhanced_for_statement" else each.parent.parent
         is_field = each.parent.type == "field_declaration"
-        if scope.contains(variable) and (
-            is_field or (each.start < variable.start and not is_own_field)
-        ):
+        is_earlier_local = each.start < variable.start and not is_own_field
+        if scope.contains(variable) and (is_field or is_earlier_local):
             visible.append((scope.start, each))
     return max(visible, key=lambda pair: pair[0])[1] if visible else None
 
 
-def declared_type(declaration: Code) -> str:
+def _declared_type(declaration: Code) -> str:
     written = declaration.text_of("type") or declaration.parent.text_of("type")
     value = declaration.child("value")
     if written == "var" and value and value.type == "object_creation_expression":
@@ -97,7 +95,7 @@ def type_of(code: Code, index: Index) -> str:
         types = {each.definition.type for each in targets if not each.guess}
         return simple_type(types.pop() or "") if len(types) == 1 else ""
     declaration = declaration_of(code) if code.type in ("identifier", "field_access") else None
-    return declared_type(declaration) if declaration else ""
+    return _declared_type(declaration) if declaration else ""
 
 
 def finished(index: Index, edits: Sequence[Replacement], comment: str) -> Candidate:
@@ -106,7 +104,7 @@ def finished(index: Index, edits: Sequence[Replacement], comment: str) -> Candid
     for path in sorted({edit.path for edit in edits}):
         syntax = Syntax.of(path, index)
         root = Code(syntax, syntax.root)
-        code = " ".join(re.sub(r'"(\\.|[^"\\])*"', "", e.text) for e in edits if e.path == path)
+        code = " ".join(without_strings(edit.text) for edit in edits if edit.path == path)
         needed = [name for name in _CLASSES if re.search(rf"(?<![\w.]){simple_type(name)}\b", code)]
         added += [*imported(root, *needed), *unused_imports(root, edits, "Statement")]
     return Candidate((*added, *edits), comment)

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from analyzers.repair.edits import Replacement
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.drivers import jdbc_databases
 from analyzers.repair.templates.java.source import (
-    arguments,
     declaration_of,
     mentions,
     method_of,
     name_of,
     type_of,
+    without_strings,
 )
 from analyzers.repair.templates.language import Call, Value
 from analyzers.repair.templates.layout import indent_unit, lines_after, lines_before, unused_name
@@ -31,6 +32,8 @@ _RUNS_SQL = (*PLAIN, "addBatch")
 
 @dataclass(frozen=True)
 class JdbcCall:
+    """A call that runs or prepares a query."""
+
     tracer: TypedTracer
     call: Call
 
@@ -84,10 +87,11 @@ class JdbcCall:
 
     def _setters(self, name: str, values: Sequence[Value]) -> str:
         if not values[0].many:
-            numbered = [
-                (n + 1, value) for n, value in enumerate(values) if value not in self.passed
-            ]
-            return "\n".join(f"{name}.{self._setter(n, value.code)};" for n, value in numbered)
+            return "\n".join(
+                f"{name}.{self._setter(number, value.code)};"
+                for number, value in enumerate(values, start=1)
+                if value not in self.passed
+            )
         listed, i = values[0].code, unused_name(method_of(self.call.code), "i", "position")
         is_array = self.tracer.is_parameter(self.call.arguments[0])
         size, item = (".length", f"[{i}]") if is_array else (".size()", f".get({i})")
@@ -105,7 +109,7 @@ class JdbcCall:
         return f"{'setString' if is_text else _SETTERS.get(written, 'setObject')}({number}, {code})"
 
     def _prepared(self, values: Sequence[Value], given: list[str]) -> list[Replacement]:
-        call, receiver = self.call, self.call.receiver
+        receiver = self.call.receiver
         if receiver is None:
             raise Declined("the statement that runs the query is not shown")
         made = self._creation(receiver)
@@ -119,14 +123,13 @@ class JdbcCall:
                 return self._in_place(made, preparing, values)
             if moved := self._moved(holder, preparing, values):
                 return moved
-        return self._beside(call.code, preparing, values, receiver)
+        return self._beside(receiver, preparing, values)
 
     def _creation(self, receiver: Code) -> Code:
-        origins = (
-            [receiver]
-            if name_of(receiver)
-            else [v for w in self.tracer.writes(receiver) for v in w.values]
-        )
+        if name_of(receiver):
+            origins = [receiver]
+        else:
+            origins = [value for write in self.tracer.writes(receiver) for value in write.values]
         origins = [each for each in origins if each.text != "null"]
         if len(origins) != 1 or name_of(origins[0]) != "createStatement":
             raise Declined("the statement is made in another place")
@@ -135,15 +138,19 @@ class JdbcCall:
         return origins[0]
 
     def _is_only_user(self, receiver: Code, holder: Code) -> bool:
-        uses = [each.parent for each in self.tracer.mentions(receiver) if each != receiver]
+        uses = self._other_uses(receiver)
         loop = receiver.inside(*self.tracer.typed.loops)
         is_repeated = loop is not None and not loop.contains(holder)
         return not is_repeated and not any(name_of(each) in _RUNS_SQL for each in uses)
 
+    def _other_uses(self, receiver: Code) -> list[Code]:
+        if name_of(receiver):
+            return []
+        return [each.parent for each in self.tracer.mentions(receiver) if each != receiver]
+
     def _is_known_at(self, made: Code, query: str) -> bool:
         """Whether the variables that are left in the query have their final value by then."""
-        code = re.sub(r'"(\\.|[^"\\])*"', "", query)
-        words = set(re.findall(r"\w+", code))
+        words = set(re.findall(r"\w+", without_strings(query)))
         names = [each for each in self.call.code.find("identifier") if each.text in words]
         writes = [write.target for name in names for write in self.tracer.writes(name)]
         return not any(made.start < target.start < self.call.code.start for target in writes)
@@ -215,63 +222,44 @@ class JdbcCall:
             self._running(name.text),
         ]
 
-    def _beside(
-        self, call: Code, preparing: str, values: Sequence[Value], old: Code
-    ) -> list[Replacement]:
-        """A statement of its own, open for the rest of the block."""
+    def _beside(self, old: Code, preparing: str, values: Sequence[Value]) -> list[Replacement]:
+        """A statement of its own, in a `try` around the code that needs it."""
+        call, syntax = self.call.code, self.call.code.syntax
         statement = own_statement(call)
-        rest = [each for each in statement.parent.items if each.start >= statement.start]
-        others = (
-            [each.parent for each in self.tracer.mentions(old) if each != old]
-            if not name_of(old)
-            else []
-        )
-        if any(name_of(each).startswith(("get", "set")) for each in others):
+        if any(name_of(each).startswith(("get", "set")) for each in self._other_uses(old)):
             raise Declined("other code sets or asks the statement that runs the query")
         if any(each.type == "catch_clause" for each in statement.items):
             raise Declined("a new statement would be made outside the `try` for its errors")
-        is_single = statement.type == "expression_statement" and self.call.name != "executeQuery"
-        last = (
-            statement if is_single or statement.type == "try_with_resources_statement" else rest[-1]
-        )
-        text = statement.syntax.content[statement.start : last.end].decode()
-        result = call.parent.text_of("left") or call.parent.text_of("name")
-        escapes = call.parent.type == "return_statement" or f"return {result};" in text
-        later = [
-            each
-            for each in mentions(method_of(call), call.parent.text_of("left"))
-            if each.start > last.end
-        ]
-        if '"""' in text or (
-            self.call.name == "executeQuery"
-            and (escapes or any(name_of(each.parent) == "next" for each in later))
-        ):
-            raise Declined("the result outlives the block in which its statement would be open")
+        last = self._last_in_try(statement)
         name = unused_name(method_of(call), "prepared", "ps")
         setters = "\n".join(f"\t{line}" for line in self._setters(name, values).split("\n"))
-        head = lines_before(
-            statement, f"try (PreparedStatement {name} = {preparing}) {{\n{setters}"
+        opening = f"try (PreparedStatement {name} = {preparing}) {{"
+        head = lines_before(statement, f"{opening}\n{setters}")
+        indents = _indenting(statement, head.start - 1, last.end, indent_unit(statement))
+        kept = [edit for edit in indents if not call.start < edit.start < call.end]
+        closing = syntax.insert(syntax.line_end(last.node), f"\n{statement.indent}}}")
+        return [head, *kept, self._running(name), closing]
+
+    def _last_in_try(self, statement: Code) -> Code:
+        """A result can be read only while its statement is open, so that takes the whole block."""
+        holder, gives_rows = self.call.code.parent, self.call.name == "executeQuery"
+        is_done = statement.type == "try_with_resources_statement" or (
+            statement.type == "expression_statement" and not gives_rows
         )
-        unit = indent_unit(statement)
-        lines = _indenting(statement, head.start - 1, last.end, unit)
-        kept = [edit for edit in lines if not call.start < edit.start < call.end]
-        return [
-            head,
-            *kept,
-            self._running(name),
-            statement.syntax.insert(
-                statement.syntax.line_end(last.node), f"\n{statement.indent}}}"
-            ),
-        ]
+        last = statement if is_done else statement.parent.items[-1]
+        text = statement.syntax.content[statement.start : last.end].decode()
+        result = holder.text_of("left") or holder.text_of("name")
+        is_returned = holder.type == "return_statement" or f"return {result};" in text
+        uses = mentions(method_of(holder), holder.text_of("left"))
+        is_read_later = any(use.start > last.end and name_of(use.parent) == "next" for use in uses)
+        if '"""' in text or (gives_rows and (is_returned or is_read_later)):
+            raise Declined("the result outlives the block in which its statement would be open")
+        return last
 
 
 def _held_in(value: Code) -> Code:
     holder = value.parent
-    name = (
-        holder.child("name")
-        if holder.type in ("variable_declarator", "resource")
-        else holder.child("left")
-    )
+    name = holder.child("name" if holder.type in ("variable_declarator", "resource") else "left")
     if name is None or name.type != "identifier":
         raise Declined("the statement is not kept in a local variable")
     return name

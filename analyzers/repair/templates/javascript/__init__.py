@@ -1,25 +1,25 @@
 """Templates for JavaScript and TypeScript."""
 
-from analyzers.repair.templates.javascript.databases import parameterise_query
-from analyzers.repair.templates.javascript.pages import escape_output
+from analyzers.repair.templates.javascript.commands import separate_arguments
+from analyzers.repair.templates.javascript.pages import escape_values
 from analyzers.repair.templates.javascript.paths import contain_path
-from analyzers.repair.templates.javascript.processes import separate_arguments
+from analyzers.repair.templates.javascript.queries import bind_values
 from analyzers.repair.templates.javascript.settings import (
-    draw_securely,
     forbid_entities,
     skip_prototype_keys,
+    use_secure_random,
     verify_tls,
 )
 
 LANGUAGES = ("javascript", "typescript")
 TEMPLATES = {
-    "sql-injection": parameterise_query,
+    "sql-injection": bind_values,
     "command-injection": separate_arguments,
     "path-traversal": contain_path,
     "archive-traversal": contain_path,
-    "xss": escape_output,
+    "xss": escape_values,
     "prototype-pollution": skip_prototype_keys,
     "xxe": forbid_entities,
     "tls-unverified": verify_tls,
-    "weak-random": draw_securely,
+    "weak-random": use_secure_random,
 }

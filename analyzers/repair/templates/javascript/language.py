@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from analyzers.repair.edits import Replacement
+from analyzers.repair.templates.calls import ARGUMENTS
 from analyzers.repair.templates.javascript.strings import (
     operand,
     read_string,
@@ -19,7 +20,6 @@ from analyzers.repair.templates.syntax import Code, Declined
 _PATTERNS = ("object_pattern", "array_pattern", "pair_pattern", "rest_pattern")
 _DEFAULTED = ("assignment_pattern", "object_assignment_pattern")
 _TYPED = ("required_parameter", "optional_parameter")
-_ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _REQUEST = r"(req|request|ctx|ctx\.request)"
 
 
@@ -73,12 +73,12 @@ class JavaScript(Language):
         rf"{_REQUEST}\.(query|body|params|headers|cookies|url|originalUrl|path|file)"
     )
     number = re.compile(
-        rf"-?\d+(\.\d+)?|(Number|(Number\.)?parse(Int|Float)|Math\.\w+|Date\.now){_ARGUMENTS}"
+        rf"-?\d+(\.\d+)?|(Number|(Number\.)?parse(Int|Float)|Math\.\w+|Date\.now){ARGUMENTS}"
         r"|[\w.]+\.length"
     )
     text = re.compile(
-        rf"String{_ARGUMENTS}|{_REQUEST}\.params(\.\w+)?"
-        rf"|[\w.]*({_ARGUMENTS})?(\.(trim|toLowerCase|toUpperCase|toString|toISOString)\(\))+"
+        rf"String{ARGUMENTS}|{_REQUEST}\.params(\.\w+)?"
+        rf"|[\w.]*({ARGUMENTS})?(\.(trim|toLowerCase|toUpperCase|toString|toISOString)\(\))+"
     )
 
     def write_at(self, variable: Code) -> Write | None:
@@ -121,23 +121,19 @@ class JavaScript(Language):
         if holder.type == "assignment_expression" and is_whole:
             return self.assigned(variable, value, None)
         if holder.type in ("assignment_expression", "augmented_assignment_expression"):
-            return Write(
-                variable, "append" if holder.text_of("operator") == "+=" else "part", (value,)
-            )
+            appends = holder.text_of("operator") == "+="
+            return Write(variable, "append" if appends else "part", (value,))
         return None
 
     def _scope(self, declarator: Code) -> Code:
         if declarator.parent.type == "variable_declaration":
             return self.function_of(declarator)
-        return (
-            declarator.inside("statement_block", "for_statement", "switch_body") or declarator.root
-        )
+        block = declarator.inside("statement_block", "for_statement", "switch_body")
+        return block or declarator.root
 
     def call(self, code: Code) -> Call | None:
-        function, listed = (
-            code.child("function") or code.child("constructor"),
-            code.child("arguments"),
-        )
+        function = code.child("function") or code.child("constructor")
+        listed = code.child("arguments")
         if code.type not in self.calls or function is None or listed is None:
             return None
         arguments = listed.items if listed.type == "arguments" else [listed]
@@ -145,10 +141,10 @@ class JavaScript(Language):
         return Call(code, name, function.child("object"), tuple(arguments))
 
     def parameters(self, function: Code) -> list[str]:
+        if only := function.child("parameter"):
+            return [only.text]
         listed = function.child("parameters")
-        written = (
-            listed.items if listed else [each for each in [function.child("parameter")] if each]
-        )
+        written = listed.items if listed else []
         names = [each.text_of("pattern") or each.text_of("left") or each.text for each in written]
         return [name.replace("...", "*") for name in names]
 

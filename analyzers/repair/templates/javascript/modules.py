@@ -27,11 +27,7 @@ def use_module(code: Code, module: str) -> tuple[str, list[Replacement]]:
     for statement in imports:
         if found := re.fullmatch(whole, statement.text):
             name = found[1] or found[2]
-            mentions = [each for each in code.root.find("identifier") if each.text == name]
-            writes = [
-                write for write in map(JAVASCRIPT.write_at, mentions) if write and write.scope
-            ]
-            if not any(w.scope and w.scope != code.root and w.scope.contains(code) for w in writes):
+            if not _is_hidden(code, name):
                 return name, []
     name = module if is_free(code, module) else f"node{module.title()}"
     if not is_free(code, name):
@@ -40,6 +36,13 @@ def use_module(code: Code, module: str) -> tuple[str, list[Replacement]]:
     if imports:
         return name, [lines_before(imports[0], line)]
     return name, [lines_before(_first_statement(code), f"{line}\n")]
+
+
+def _is_hidden(code: Code, name: str) -> bool:
+    """Whether a local variable has that name where the code stands."""
+    mentions = [each for each in code.root.find("identifier") if each.text == name]
+    scopes = [write.scope for write in map(JAVASCRIPT.write_at, mentions) if write]
+    return any(scope and scope != code.root and scope.contains(code) for scope in scopes)
 
 
 def _importing(code: Code, name: str, module: str) -> str:
@@ -55,15 +58,15 @@ def _importing(code: Code, name: str, module: str) -> str:
     return f"const {name} = require({source}){end}"
 
 
-def use_function(code: Code, name: str, body: str) -> tuple[str, list[Replacement]]:
+def add_function(code: Code, name: str, body: str) -> Replacement:
     """A function of one `value` that gives text. In the body, a tab is a level of indentation."""
     if not is_free(code, name):
         raise Declined(f"the name `{name}` already stands for something else")
     head = f"{name}(value: unknown): string" if is_typescript(code) else f"{name}(value)"
     definition = f"function {head} {{\n\t{body}{semicolon(code)}\n}}"
     if imports := _imports(code):
-        return name, [lines_after(imports[-1], f"\n{definition}")]
-    return name, [lines_before(_first_statement(code), f"{definition}\n")]
+        return lines_after(imports[-1], f"\n{definition}")
+    return lines_before(_first_statement(code), f"{definition}\n")
 
 
 def _imports(code: Code) -> list[Code]:

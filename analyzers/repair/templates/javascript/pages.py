@@ -4,7 +4,7 @@ import re
 
 from analyzers.repair.edits import Candidate, Replacement
 from analyzers.repair.templates.javascript.language import JAVASCRIPT
-from analyzers.repair.templates.javascript.modules import use_function
+from analyzers.repair.templates.javascript.modules import add_function
 from analyzers.repair.templates.markup import COMMENT, values_to_escape
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.tracing import Tracer
@@ -12,13 +12,15 @@ from analyzers.security.flow import Flow
 from retrieval.index.index import Index
 
 _ENTITIES = (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ('"', "&quot;"), ("'", "&#39;"))
+_ESCAPER_NAME = re.compile(r"(?i)esc|escape(_?html)?|html_?escape")
+_DECLARING = ("import_statement", "function_declaration", *JAVASCRIPT.statements)
 _TAKES_MARKUP = re.compile(
     r"send|write(ln)?|end|response|(body|innerHTML|outerHTML)=|insertAdjacentHTML"
     r"|html|append|prepend|before|after|replaceWith"
 )
 
 
-def escape_output(flow: Flow, index: Index) -> Candidate:
+def escape_values(flow: Flow, index: Index) -> Candidate:
     tracer = Tracer(JAVASCRIPT, flow, index)
     if not _TAKES_MARKUP.fullmatch(flow.sink_name.rpartition(".")[2]):
         raise Declined("the value is meant to be markup, so it needs a sanitizer and not escaping")
@@ -28,10 +30,7 @@ def escape_output(flow: Flow, index: Index) -> Candidate:
     values = values_to_escape(tracer, [written], _written_before(tracer))
     if values == [written] and not tracer.is_text(written):
         raise Declined(f"`{written.text}` may be meant to be markup, or may not be text")
-    edits = []
-    for value in values:
-        name, definition = _escaping_function(tracer, value)
-        edits += [*definition, value.replace(name.format(JAVASCRIPT.code_of(value)))]
+    edits = [edit for value in values for edit in _escaped(tracer, value)]
     return Candidate(tuple(edits), COMMENT)
 
 
@@ -49,25 +48,32 @@ def _written_before(tracer: Tracer) -> str:
     return "".join(built.text for built in earlier if built)
 
 
-def _escaping_function(tracer: Tracer, value: Code) -> tuple[str, list[Replacement]]:
-    """A call with `{}` for its argument, and the edit that defines the function."""
-    for code in value.root.find("identifier"):
-        if not re.fullmatch(r"(?i)esc|escape(_?html)?|html_?escape", code.text):
-            continue
-        declaration = code.inside(
-            "import_statement", *JAVASCRIPT.statements, "function_declaration"
-        )
-        if declaration and declaration.parent.type in ("program", "export_statement"):
-            text = declaration.text + _definition(tracer, code)
-            if "escape-html" in text or re.search(r"(?s)(?=.*&lt;)(?=.*&quot;).*&(#|apos)", text):
-                converts = "String(" in text or "escape-html" in text or tracer.is_text(value)
-                return code.text + ("({})" if converts else "(String({}))"), []
+def _escaped(tracer: Tracer, value: Code) -> list[Replacement]:
+    code = JAVASCRIPT.code_of(value)
+    if own := _own_escaper(tracer, value):
+        name, takes_any = own
+        text = code if takes_any or tracer.is_text(value) else JAVASCRIPT.as_text(code)
+        return [value.replace(f"{name}({text})")]
     steps = "".join(
         f"\n\t\t.replace(/{character}/g, {JAVASCRIPT.string(entity, (), value)})"
         for character, entity in _ENTITIES
     )
-    name, definition = use_function(value, "escapeHtml", f"return String(value){steps}")
-    return name + "({})", definition
+    definition = add_function(value, "escapeHtml", f"return String(value){steps}")
+    return [definition, value.replace(f"escapeHtml({code})")]
+
+
+def _own_escaper(tracer: Tracer, near: Code) -> tuple[str, bool] | None:
+    """The name of one that covers both kinds of quote, and whether it takes more than text."""
+    for name in near.root.find("identifier"):
+        if not _ESCAPER_NAME.fullmatch(name.text):
+            continue
+        declaration = name.inside(*_DECLARING)
+        if declaration and declaration.parent.type in ("program", "export_statement"):
+            text = declaration.text + _definition(tracer, name)
+            is_library = "escape-html" in text
+            if is_library or all(re.search(each, text) for each in ("&lt;", "&quot;", "&#|&apos")):
+                return name.text, is_library or "String(" in text
+    return None
 
 
 def _definition(tracer: Tracer, name: Code) -> str:

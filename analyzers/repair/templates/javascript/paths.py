@@ -12,7 +12,7 @@ from analyzers.repair.templates.containment import (
 )
 from analyzers.repair.templates.javascript.language import JAVASCRIPT
 from analyzers.repair.templates.javascript.modules import use_module
-from analyzers.repair.templates.javascript.refusal import refusing_if
+from analyzers.repair.templates.javascript.refusal import guard
 from analyzers.repair.templates.layout import unused_name
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.tracing import Tracer
@@ -47,32 +47,34 @@ def _check(tracer: Tracer, path: JoinedPath, argument: Code) -> list[Replacement
     code = path.code
     module, edits = use_module(code, "path")
     name = path.variable.text if path.variable else _new_name(tracer, code)
-    segments = ", ".join(path.folder)
-    # `resolve` starts again at an absolute segment, where `join` goes on.
-    is_joined = path.folder[1:] and not re.match(r"[\w.]*resolve\(", code.text)
-    folder = f"{module}.join({segments})" if is_joined else segments
-    if may_be_folder(tracer, path):
-        folder = f"{module}.resolve({folder})" if path.folder[1:] and not is_joined else folder
-        parent = JAVASCRIPT.string("..", (), code)
-        condition = f"{module}.relative({folder}, {name}).startsWith({parent})"
-    else:
-        condition = (
-            f"!{module}.resolve({name}).startsWith({module}.resolve({folder}) + {module}.sep)"
-        )
+    condition = _leads_out(tracer, path, name, module)
     if path.variable is None:
-        check = refusing_if(tracer, code, condition, "Invalid path")
+        check = guard(tracer, code, condition, "Invalid path")
         declaration = JAVASCRIPT.declaring(name, code.text, code)
         lines = [JAVASCRIPT.before(code, declaration), JAVASCRIPT.before(code, check)]
         return [*edits, *lines, code.replace(name)]
     try:
-        check = refusing_if(tracer, code, condition, "Invalid path")
+        check = guard(tracer, code, condition, "Invalid path")
     except Declined:
         # Where the file is used, its own errors may be caught.
         if argument.text != name or not tracer.owner(path.variable).contains(argument):
             raise
-        check = refusing_if(tracer, argument, condition, "Invalid path")
+        check = guard(tracer, argument, condition, "Invalid path")
         return [*edits, JAVASCRIPT.before(argument, check)]
     return [*edits, *JAVASCRIPT.after(JAVASCRIPT.statement_of(path.variable), [check])]
+
+
+def _leads_out(tracer: Tracer, path: JoinedPath, name: str, module: str) -> str:
+    segments, has_several = ", ".join(path.folder), len(path.folder) > 1
+    # `resolve` starts again at an absolute segment, where `join` goes on.
+    is_joined = has_several and not re.match(r"[\w.]*resolve\(", path.code.text)
+    folder = f"{module}.join({segments})" if is_joined else segments
+    if not may_be_folder(tracer, path):
+        return f"!{module}.resolve({name}).startsWith({module}.resolve({folder}) + {module}.sep)"
+    if has_several and not is_joined:
+        folder = f"{module}.resolve({segments})"
+    parent = JAVASCRIPT.string("..", (), path.code)
+    return f"{module}.relative({folder}, {name}).startsWith({parent})"
 
 
 def _new_name(tracer: Tracer, code: Code) -> str:

@@ -6,6 +6,7 @@ from analyzers.repair.templates.javascript.language import JAVASCRIPT, semicolon
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.tracing import Tracer
 
+_MOST_CALLERS = 4
 _RESPONSE = re.compile(r"res|resp|response")
 _CALLBACK = re.compile(r"cb|callback|done")
 _RUNS_AT_ONCE = (
@@ -21,7 +22,7 @@ _RUNS_AT_ONCE = (
 )
 
 
-def refusing_if(tracer: Tracer, code: Code, condition: str, message: str) -> str:
+def guard(tracer: Tracer, code: Code, condition: str, message: str) -> str:
     """A statement to put next to the code. A handler answers, and other code reports an error."""
     end = semicolon(code)
     lines = "".join(f"\t{line}{end}\n" for line in _refusal(tracer, code, message))
@@ -74,8 +75,10 @@ def _is_caught(tracer: Tracer, code: Code, depth: int) -> bool:
         if is_tried and function.contains(above):
             return True
     holder = JAVASCRIPT.call(function.parent.parent)
-    if function == code.root or depth > 4:
-        return depth <= 4
+    if depth > _MOST_CALLERS:
+        return False
+    if function == code.root:
+        return True
     if holder and function in holder.arguments and holder.name in _RUNS_AT_ONCE:
         return _is_caught(tracer, holder.code, depth + 1)
     is_handler = any(map(_RESPONSE.fullmatch, JAVASCRIPT.parameters(function)))

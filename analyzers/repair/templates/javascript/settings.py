@@ -23,6 +23,9 @@ _SAFE_TLS = {
     "tlsAllowInvalidCertificates": "false",
 }
 _SAFE_XML = {"noent": "false", "dtdload": "false"}
+_ROUNDED_DRAW = re.compile(
+    r"Math\.floor\(\s*(?:(?P<least>\d+) \+ )?Math\.random\(\) \* (?P<count>\S+?)\s*\)"
+)
 _WHOLE_NUMBER = re.compile(r"[1-9][\d_]{0,13}|[\w.]+\.length")
 _PROTOTYPE_KEYS = ("__proto__", "constructor", "prototype")
 
@@ -54,7 +57,7 @@ def _safe_options(tracer: Tracer, safe: dict[str, str]) -> tuple[Replacement, ..
     return edits
 
 
-def draw_securely(flow: Flow, index: Index) -> Candidate:
+def use_secure_random(flow: Flow, index: Index) -> Candidate:
     """Changes every draw of the function: a secret is often made of several."""
     sink = Tracer(JAVASCRIPT, flow, index).sink_call().code
     if re.search(rb"\b(window|document)\.|['\"](react|vue)['\"]", sink.syntax.content):
@@ -70,15 +73,13 @@ def draw_securely(flow: Flow, index: Index) -> Candidate:
 
 def _secure_draw(draw: Code, module: str) -> Replacement:
     rounded = draw.inside("call_expression")
-    pattern = r"Math\.floor\(\s*(?:(\d+) \+ )?Math\.random\(\) \* (\S+?)\s*\)"
-    found = re.fullmatch(pattern, rounded.text) if rounded else None
-    if rounded and found and _WHOLE_NUMBER.fullmatch(found[2]):
-        if not found[1]:
-            return rounded.replace(f"{module}.randomInt({found[2]})")
-        if found[2].isdigit():
-            return rounded.replace(
-                f"{module}.randomInt({found[1]}, {int(found[1]) + int(found[2])})"
-            )
+    found = _ROUNDED_DRAW.fullmatch(rounded.text) if rounded else None
+    if rounded and found and _WHOLE_NUMBER.fullmatch(found["count"]):
+        least, count = found["least"], found["count"]
+        if not least:
+            return rounded.replace(f"{module}.randomInt({count})")
+        if count.isdigit():
+            return rounded.replace(f"{module}.randomInt({least}, {int(least) + int(count)})")
     return draw.replace(f"({module}.randomBytes(6).readUIntBE(0, 6) / 2 ** 48)")
 
 
@@ -87,15 +88,15 @@ def skip_prototype_keys(flow: Flow, index: Index) -> Candidate:
     tracer = Tracer(JAVASCRIPT, flow, index)
     loop = tracer.sink.inside("for_in_statement")
     key, body = (loop.child("left"), loop.child("body")) if loop else (None, None)
-    if not loop or not key or not body or body.type != "statement_block" or ".split(" in loop.text:
-        raise Declined("the keys do not come from a plain loop over an object")
-    is_over_keys = loop.text_of("operator") == "in" or re.match(
-        r"Object\.(keys|entries)\(", loop.text_of("right")
-    )
-    if not is_over_keys:
+    if not (loop and key and body and body.type == "statement_block" and _is_over_keys(loop)):
         raise Declined("the keys do not come from a plain loop over an object")
     name = key.find("identifier")[0].text
     tests = [f"{name} === {JAVASCRIPT.string(each, (), key)}" for each in _PROTOTYPE_KEYS]
     check = f"if ({' || '.join(tests)}) {{\n\tcontinue{semicolon(key)}\n}}"
     edit = lines_before(body.items[0], check)
     return Candidate((edit,), "Skip the keys that lead to an object's prototype")
+
+
+def _is_over_keys(loop: Code) -> bool:
+    lists_keys = loop.text_of("right").startswith(("Object.keys(", "Object.entries("))
+    return (lists_keys or loop.text_of("operator") == "in") and ".split(" not in loop.text

@@ -1,24 +1,24 @@
 """Templates for PHP."""
 
-from analyzers.repair.templates.php.databases import parameterise_query
-from analyzers.repair.templates.php.pages import escape_output
+from analyzers.repair.templates.php.commands import quote_values
+from analyzers.repair.templates.php.pages import escape_values
 from analyzers.repair.templates.php.paths import contain_path
-from analyzers.repair.templates.php.processes import quote_arguments
+from analyzers.repair.templates.php.queries import bind_values
 from analyzers.repair.templates.php.settings import (
-    draw_securely,
     forbid_entities,
-    load_safely,
+    load_plain_data,
+    use_secure_random,
     verify_tls,
 )
 
 TEMPLATES = {
-    "sql-injection": parameterise_query,
-    "command-injection": quote_arguments,
+    "sql-injection": bind_values,
+    "command-injection": quote_values,
     "path-traversal": contain_path,
     "archive-traversal": contain_path,
-    "xss": escape_output,
-    "unsafe-deserialization": load_safely,
+    "xss": escape_values,
+    "unsafe-deserialization": load_plain_data,
     "xxe": forbid_entities,
     "tls-unverified": verify_tls,
-    "weak-random": draw_securely,
+    "weak-random": use_secure_random,
 }

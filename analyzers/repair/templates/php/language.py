@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from analyzers.repair.edits import Replacement
+from analyzers.repair.templates.calls import ARGUMENTS
 from analyzers.repair.templates.language import Call, Choice, Language, Value, Write
 from analyzers.repair.templates.php.strings import (
     INTERPOLATING,
@@ -17,9 +18,8 @@ from analyzers.repair.templates.php.strings import (
 from analyzers.repair.templates.strings import Built, concatenation
 from analyzers.repair.templates.syntax import Code
 
-_ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _INPUT = r"\$_(GET|POST|REQUEST|COOKIE)"
-_OPERAND = rf"\s*([\w$>\[\]'\"-]+|{_ARGUMENTS})"
+_OPERAND = rf"\s*([\w$>\[\]'\"-]+|{ARGUMENTS})"
 
 
 class Php(Language):
@@ -51,10 +51,10 @@ class Php(Language):
         rf"{_INPUT}|\$_FILES|\$_SERVER\[.(HTTP_|PHP_SELF|REQUEST_URI|QUERY_|PATH_).*"
     )
     number = re.compile(
-        rf"-?\d+(\.\d+)?|\((int|float)\){_OPERAND}|(intval|floatval|count|strlen|time){_ARGUMENTS}"
+        rf"-?\d+(\.\d+)?|\((int|float)\){_OPERAND}|(intval|floatval|count|strlen|time){ARGUMENTS}"
     )
     text = re.compile(
-        rf"""\(string\){_OPERAND}|([lr]?trim|strtolower|strtoupper|strval|substr|md5|sha1|hash|date){_ARGUMENTS}"""
+        rf"""\(string\){_OPERAND}|([lr]?trim|strtolower|strtoupper|strval|substr|md5|sha1|hash|date){ARGUMENTS}"""
         rf"""|{_INPUT}\[[^\[\]]*\] \?\? ('[^']*'|"[^"]*")|isset\(.*\) \? {_INPUT}\S+ : '[^']*'"""
     )
     concatenates = "."
@@ -68,9 +68,8 @@ class Php(Language):
     def code_of(self, value: Code) -> str:
         """`"$row[id]"` and `"${name}"` are written otherwise outside a string."""
         if value.parent.type in INTERPOLATING and extent(value)[0] == value.start:
-            return re.sub(
-                r"^\$\{(\w+)\}", r"$\1", re.sub(r"\[([a-zA-Z_]\w*)\]", r"['\1']", value.text)
-            )
+            with_quoted_keys = re.sub(r"\[([a-zA-Z_]\w*)\]", r"['\1']", value.text)
+            return re.sub(r"^\$\{(\w+)\}", r"$\1", with_quoted_keys)
         return super().code_of(value)
 
     def variable_named(self, name: str) -> str:
@@ -92,9 +91,8 @@ class Php(Language):
             return Write(variable, "push", (value,))
         if holder.type == "assignment_expression" and target == variable:
             return self.assigned(variable, value, scope)
-        return Write(
-            variable, "append" if holder.text_of("operator") == ".=" else "part", (value,), scope
-        )
+        appends = holder.text_of("operator") == ".="
+        return Write(variable, "append" if appends else "part", (value,), scope)
 
     def _scope(self, variable: Code) -> Code | None:
         function = self.function_of(variable)
@@ -122,7 +120,7 @@ class Php(Language):
     def parameters(self, function: Code) -> list[str]:
         listed = function.child("parameters")
         return [
-            "*" * (each.type == "variadic_parameter") + each.text_of("name")
+            ("*" if each.type == "variadic_parameter" else "") + each.text_of("name")
             for each in (listed.items if listed else [])
         ]
 

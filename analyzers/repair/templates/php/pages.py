@@ -18,7 +18,7 @@ from retrieval.index.index import Index
 _WRITING = ("echo_statement", "print_intrinsic", "exit_statement")
 
 
-def escape_output(flow: Flow, index: Index) -> Candidate:
+def escape_values(flow: Flow, index: Index) -> Candidate:
     tracer = Tracer(PHP, flow, index)
     if flow.sink_name in ("print_r", "vprintf"):
         raise Declined(f"`{flow.sink_name}` writes more than text")
@@ -28,7 +28,7 @@ def escape_output(flow: Flow, index: Index) -> Candidate:
     else:
         written = _written(sink) if sink.type in _WRITING else [tracer.argument]
         values = values_to_escape(tracer, written, _page_before(sink))
-    return Candidate(tuple(edit for value in values for edit in _escape(tracer, value)), COMMENT)
+    return Candidate(tuple(edit for value in values for edit in _escaped(tracer, value)), COMMENT)
 
 
 def _written(statement: Code) -> list[Code]:
@@ -59,38 +59,47 @@ def _formatted_values(tracer: Tracer) -> list[Code]:
 def _page_before(sink: Code) -> str:
     """The HTML around the code, and what earlier statements of the same function write."""
     page, function = [], PHP.function_of(sink)
-    for code in function.find("text", "php_tag", *_WRITING[:2]):
+    for code in function.find("text", "php_tag", "echo_statement", "print_intrinsic"):
         if code.end > sink.start or PHP.function_of(code) != function:
             continue
-        if code.type in ("text", "php_tag"):
-            page.append(code.text if code.type == "text" else hole(0) * (code.text == "<?="))
+        if code.type == "text":
+            page.append(code.text)
+        elif code.type == "php_tag":
+            page.append(hole(0) if code.text == "<?=" else "")
         else:
             page += [built.text if built else hole(0) for built in map(PHP.read, _written(code))]
     return "".join(page)
 
 
-def _escape(tracer: Tracer, value: Code) -> list[Replacement]:
+def _escaped(tracer: Tracer, value: Code) -> list[Replacement]:
     escaped = f"htmlspecialchars({text_code(tracer, value)}, ENT_QUOTES)"
-    holder, path = value.parent, value.syntax.path
-    if holder.type == "heredoc_body":
+    if value.parent.type == "heredoc_body":
         require_repeatable(tracer, value)
-        stem = re.sub(r"_(\w)", lambda match: match[1].upper(), name_of(value.text))
-        name = unused_name(PHP.function_of(value), f"${stem}Html")
-        others = [each for each in holder.items if name_of(each.text) == name_of(value.text)]
-        if any(each.text != value.text and each.text.startswith("$") for each in others):
-            raise Declined("two values of the heredoc have the same name")
-        return [
-            PHP.before(value, f"{name} = {escaped};"),
-            Replacement(path, *extent(value), f"{{{name}}}"),
-        ]
-    if holder.type != "encapsed_string":
-        return [value.replace(escaped)]
-    if (
-        holder.parent.text_of("operator") not in ("", ".", ".=", "??")
-        or "cast" in holder.parent.type
-    ):
+        return _in_heredoc(value, escaped)
+    if value.parent.type == "encapsed_string":
+        return [_between_strings(value, escaped)]
+    return [value.replace(escaped)]
+
+
+def _in_heredoc(value: Code, escaped: str) -> list[Replacement]:
+    """A heredoc can hold no call, so the result gets a variable."""
+    stem = re.sub(r"_(\w)", lambda match: match[1].upper(), name_of(value.text))
+    name = unused_name(PHP.function_of(value), f"${stem}Html")
+    others = [each for each in value.parent.items if name_of(each.text) == name_of(value.text)]
+    if any(each.text != value.text and each.text.startswith("$") for each in others):
+        raise Declined("two values of the heredoc have the same name")
+    return [
+        PHP.before(value, f"{name} = {escaped};"),
+        Replacement(value.syntax.path, *extent(value), f"{{{name}}}"),
+    ]
+
+
+def _between_strings(value: Code, escaped: str) -> Replacement:
+    """Closes the string before the value and opens it after, unless that side would be empty."""
+    string, outer = value.parent, value.parent.parent
+    if outer.text_of("operator") not in ("", ".", ".=", "??") or "cast" in outer.type:
         raise Declined("the string is part of an expression that binds tighter than `.`")
     start, end = extent(value)
-    is_first, is_last = start == holder.start + 1, end == holder.end - 1
-    code = ("" if is_first else '" . ') + escaped + ("" if is_last else ' . "')
-    return [Replacement(path, start - is_first, end + is_last, code)]
+    start, before = (string.start, "") if start == string.start + 1 else (start, '" . ')
+    end, after = (string.end, "") if end == string.end - 1 else (end, ' . "')
+    return Replacement(value.syntax.path, start, end, before + escaped + after)

@@ -8,7 +8,7 @@ from analyzers.repair.edits import Candidate
 from analyzers.repair.templates.commands import require_repeatable
 from analyzers.repair.templates.containment import COMMENT, NO_FOLDER, joined_paths
 from analyzers.repair.templates.php.language import PHP
-from analyzers.repair.templates.php.refusal import refusing_if
+from analyzers.repair.templates.php.refusal import guard
 from analyzers.repair.templates.syntax import Declined
 from analyzers.repair.templates.tracing import Tracer
 from analyzers.security.flow import Flow
@@ -28,7 +28,7 @@ def contain_path(flow: Flow, index: Index) -> Candidate:
                 raise Declined("several inputs make up one name, and could spell `..` together")
             require_repeatable(tracer, path.untrusted[0])
             condition = f"preg_match({_PARENT_SEGMENT}, {PHP.code_of(path.untrusted[0])})"
-            edits.append(PHP.before(path.code, refusing_if(path.code, condition, "Invalid path")))
+            edits.append(PHP.before(path.code, guard(path.code, condition, "Invalid path")))
     if not edits:
         raise Declined(NO_FOLDER)
     return Candidate(tuple(edits), COMMENT)

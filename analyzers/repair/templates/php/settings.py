@@ -27,6 +27,12 @@ _SAFE_TLS = {
     "verify": "true",
 }
 _LOADS_ENTITIES = re.compile(r"\\?LIBXML_(NOENT|DTDLOAD|DTDATTR)")
+_PASSES_ON = (
+    "parenthesized_expression",
+    "error_suppression_expression",
+    "subscript_expression",
+    "conditional_expression",
+)
 _DIGEST_BYTES = {"md5": 16, "sha1": 20}
 _DRAWS = ("rand", "mt_rand", "uniqid", "lcg_value")
 _VARIES = (*_DRAWS, "time", "microtime")
@@ -36,7 +42,7 @@ def _calls(code: Code) -> list[Call]:
     return [call for call in map(PHP.call, code.find(*PHP.calls)) if call]
 
 
-def load_safely(flow: Flow, index: Index) -> Candidate:
+def load_plain_data(flow: Flow, index: Index) -> Candidate:
     tracer = Tracer(PHP, flow, index)
     call = tracer.sink_call()
     if call.name != "unserialize" or len(call.arguments) != 1:
@@ -62,7 +68,7 @@ def _stores_objects(tracer: Tracer) -> bool:
 def _is_used_as_object(tracer: Tracer, value: Code, depth: int) -> bool:
     """Follows the value, and its elements, into variables and out of functions."""
     inner, holder = value, value.parent
-    while holder.type in (*PHP.wrappers[:2], "subscript_expression", "conditional_expression"):
+    while holder.type in _PASSES_ON:
         inner, holder = holder, holder.parent
     if inner.node.field == "object" or holder.text_of("operator") == "instanceof":
         return True
@@ -81,7 +87,9 @@ def _is_used_as_object(tracer: Tracer, value: Code, depth: int) -> bool:
             for each in part.find(PHP.variable)
         ]
         targets = [each for each in named if PHP.write_at(each) and not value.contains(each)]
-        further = [m for each in targets for m in tracer.mentions(each) if m.start > each.start]
+        further = [
+            use for each in targets for use in tracer.mentions(each) if use.start > each.start
+        ]
     else:
         return False
     return depth < 4 and any(_is_used_as_object(tracer, each, depth + 1) for each in further)
@@ -123,7 +131,7 @@ def verify_tls(flow: Flow, index: Index) -> Candidate:
     return Candidate(edits, VERIFY_TLS)
 
 
-def draw_securely(flow: Flow, index: Index) -> Candidate:
+def use_secure_random(flow: Flow, index: Index) -> Candidate:
     call = Tracer(PHP, flow, index).sink_call()
     require_unseeded(call.code, rb"srand\(")
     return Candidate((_secure_draw(call),), SECURE_RANDOM)

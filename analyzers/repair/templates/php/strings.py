@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from analyzers.repair.edits import Replacement
+from analyzers.repair.templates.calls import ARGUMENTS
 from analyzers.repair.templates.strings import (
     HOLE,
     Built,
@@ -22,7 +23,7 @@ _FIELD = re.compile(r"%(?:(?P<position>\d+)\$)?(?P<format>[-+ \d.]*.?)", re.DOTA
 _INTERPOLABLE = re.compile(r"""\$\w+(->\w+|\[('[^']*'|\$?\w+)\])*""")
 _BINDS_TIGHTLY = re.compile(
     r"(\((int|float|string)\) ?)?[\w$\\]+"
-    r"""(->\w+|::\$?\w+|\[[^\[\]]*\]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*"""
+    rf"(->\w+|::\$?\w+|\[[^\[\]]*\]|{ARGUMENTS})*"
 )
 
 
@@ -85,14 +86,16 @@ def _body(literal: Code) -> tuple[int, int]:
     if tag is None:
         return literal.start + 1, literal.end - 1
     start, end = content.find(b"\n", literal.start) + 1, content.rfind(b"\n", 0, tag.start)
-    return start, max(start, end - (content[end - 1 : end] == b"\r"))
+    if content[end - 1 : end] == b"\r":
+        end -= 1
+    return start, max(start, end)
 
 
 def extent(value: Code) -> tuple[int, int]:
     """Of a value in a string, with its braces."""
     content = value.syntax.content
     is_braced = content[value.start - 1 : value.start] + content[value.end : value.end + 1] == b"{}"
-    return value.start - is_braced, value.end + is_braced
+    return (value.start - 1, value.end + 1) if is_braced else (value.start, value.end)
 
 
 def _read_literal(code: Code, collector: TextCollector) -> str:
@@ -157,7 +160,7 @@ def rewrite_string(built: Built, text: str, values: Sequence[str]) -> Replacemen
     return code.replace(written)
 
 
-def write_literal(text: str, quote: str = "'", kept: str = "") -> str:
+def write_literal(text: str, quote: str, kept: str = "") -> str:
     is_plain = all(character.isprintable() or character in kept for character in text)
     if quote == "'" and is_plain:
         return "'" + re.sub(r"([\\'])", r"\\\1", text) + "'"

@@ -3,7 +3,7 @@
 import sys
 
 from analyzers.repair.edits import Replacement
-from analyzers.repair.templates.layout import import_among, lines_before
+from analyzers.repair.templates.layout import import_among, lines_after, lines_before
 from analyzers.repair.templates.python.language import PYTHON
 from analyzers.repair.templates.syntax import Code, Declined
 
@@ -28,13 +28,11 @@ def imported_names(code: Code) -> dict[str, str]:
 
 
 def is_free(code: Code, name: str) -> bool:
-    mentions = [each for each in code.root.find("identifier") if each.text == name]
-    return not any(map(PYTHON.is_mention, mentions))
+    return not _mentions(code, name)
 
 
 def is_rebound(code: Code, name: str) -> bool:
-    mentions = [each for each in code.root.find("identifier") if each.text == name]
-    return any(PYTHON.is_mention(each) and PYTHON.write_at(each) for each in mentions)
+    return any(map(PYTHON.write_at, _mentions(code, name)))
 
 
 def use_module(code: Code, module: str) -> tuple[str, list[Replacement]]:
@@ -42,8 +40,7 @@ def use_module(code: Code, module: str) -> tuple[str, list[Replacement]]:
     for name, meaning in imported_names(code).items():
         if meaning == module and not is_rebound(code, name):
             return name, []
-    mentions = [each for each in code.root.find("identifier") if each.text == module]
-    if any(PYTHON.is_mention(each) and not each.inside(*_IMPORTS) for each in mentions):
+    if not all(each.inside(*_IMPORTS) for each in _mentions(code, module)):
         raise Declined(f"the name `{module}` already stands for something else")
     return module, [_new_import(code, f"import {module}")]
 
@@ -59,6 +56,11 @@ def use_name(code: Code, module: str, name: str) -> tuple[str, list[Replacement]
         if statement.text_of("module_name") == module and not statement.find("wildcard_import"):
             return name, [_into(statement, name)]
     return name, [_new_import(code, f"from {module} import {name}")]
+
+
+def _mentions(code: Code, name: str) -> list[Code]:
+    names = code.root.find("identifier")
+    return [each for each in names if each.text == name and PYTHON.is_mention(each)]
 
 
 def _into(statement: Code, name: str) -> Replacement:
@@ -89,5 +91,5 @@ def _new_import(code: Code, line: str) -> Replacement:
     if alike:
         return import_among(alike, line)
     if standard and line.startswith("from"):
-        return import_among(standard, "~")._replace(text=f"\n{line}")
+        return lines_after(standard[-1], line)
     return lines_before(statements[0], line if standard else f"{line}\n")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from analyzers.repair.edits import Replacement
+from analyzers.repair.templates.calls import ARGUMENTS
 from analyzers.repair.templates.language import Call, Choice, Language, Value, Write
 from analyzers.repair.templates.python.strings import read_string, rewrite_string, write_string
 from analyzers.repair.templates.strings import Built
@@ -13,7 +14,6 @@ _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "as_pattern_target
 _PARAMETERS = ("typed_parameter", "default_parameter", "typed_default_parameter")
 _COMPREHENSIONS = ("list_comprehension", "generator_expression", "set_comprehension")
 _FORM = r"(flask\.|self\.)?request\.(args|form|values|cookies|headers|GET|POST|query_params)"
-_ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 
 
 class Python(Language):
@@ -38,11 +38,11 @@ class Python(Language):
     assignments = ("assignment",)
     request = re.compile(rf"{_FORM}|(flask\.|self\.)?request\.(get_)?(json|data|files|body|path)")
     number = re.compile(
-        rf"-?\d+(\.\d+)?|(int|float|len|round){_ARGUMENTS}|[\w.]+\([^()]*type=(int|float)\)"
+        rf"-?\d+(\.\d+)?|(int|float|len|round){ARGUMENTS}|[\w.]+\([^()]*type=(int|float)\)"
     )
     text = re.compile(
-        rf"""str{_ARGUMENTS}|{_FORM}(\[[^\[\]]*\]|\.get\([^(),]*,\s*("[^"]*"|'[^']*')\))"""
-        rf"""|[\w.\[\]"']+({_ARGUMENTS})?(\.([lr]?strip|lower|upper|title){_ARGUMENTS})+"""
+        rf"""str{ARGUMENTS}|{_FORM}(\[[^\[\]]*\]|\.get\([^(),]*,\s*("[^"]*"|'[^']*')\))"""
+        rf"""|[\w.\[\]"']+({ARGUMENTS})?(\.([lr]?strip|lower|upper|title){ARGUMENTS})+"""
     )
     values_name = "parameters"
 

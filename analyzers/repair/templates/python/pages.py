@@ -23,7 +23,7 @@ from retrieval.index.index import Index
 _ESCAPES_ANYTHING = ("markupsafe.escape", "flask.escape", "django.utils.html.escape")
 
 
-def escape_output(flow: Flow, index: Index) -> Candidate:
+def escape_values(flow: Flow, index: Index) -> Candidate:
     tracer = Tracer(PYTHON, flow, index)
     if flow.sink_name.endswith("format_html"):
         raise Declined("the input is part of the format itself")
@@ -33,12 +33,12 @@ def escape_output(flow: Flow, index: Index) -> Candidate:
     if written.type in ("expression_list", "tuple"):
         written = written.items[0]
     edits = [
-        edit for value in values_to_escape(tracer, [written]) for edit in _escape(tracer, value)
+        edit for value in values_to_escape(tracer, [written]) for edit in _escaped(tracer, value)
     ]
     return Candidate(tuple(edits), COMMENT)
 
 
-def _escape(tracer: Tracer, value: Code) -> list[Replacement]:
+def _escaped(tracer: Tracer, value: Code) -> list[Replacement]:
     code, is_added = PYTHON.code_of(value), value.parent.text_of("operator") in ("+", "+=")
     is_formatted = any(map(PYTHON.read, value.ancestors()[:3]))
     if not (is_added or is_formatted or tracer.is_text(value)):
@@ -67,20 +67,15 @@ def pass_to_template(flow: Flow, index: Index) -> Candidate:
     variables: dict[str, str] = {}
     for part in parts_of(built.text):
         if isinstance(part, int) and tracer.is_input(value := built.values[part]):
-            is_in_tag = re.search(r"\{[{%#](?!.*[}%#]\})|\{$|\{%-? *(raw|autoescape)", page, re.S)
-            if is_in_tag or place_in(page) not in ("text", "attribute"):
-                raise Declined(f"`{value.text}` stands where a template's variable is not safe")
+            _require_place_for_variable(page, value)
             name = name_of(value.text)
-            is_plain = value.type == "identifier" or tracer.is_text(value)
-            if (
-                name in call.keywords
-                or variables.get(name, value.text) != value.text
-                or not is_plain
-            ):
+            is_taken = name in call.keywords or variables.get(name, value.text) != value.text
+            if is_taken or not (value.type == "identifier" or tracer.is_text(value)):
                 raise Declined(f"`{value.text}` cannot simply be passed to the template")
             if any(map(PYTHON.read, tracer.sources(value))):
                 raise Declined(f"`{value.text}` may hold markup as well as input")
-            variables[name], text = value.text, text.replace(hole(part), f"{{{{ {name} }}}}")
+            variables[name] = value.text
+            text = text.replace(hole(part), "{{ " + name + " }}")
         page += part if isinstance(part, str) else hole(0)
     if not variables:
         raise Declined("the input is the whole template")
@@ -90,6 +85,12 @@ def pass_to_template(flow: Flow, index: Index) -> Candidate:
     return Candidate(
         edits, "Pass the values to the template instead of joining them into its source"
     )
+
+
+def _require_place_for_variable(page: str, value: Code) -> None:
+    is_in_tag = re.search(r"\{[{%#](?!.*[}%#]\})|\{$|\{%-? *(raw|autoescape)", page, re.S)
+    if is_in_tag or place_in(page) not in ("text", "attribute"):
+        raise Declined(f"`{value.text}` stands where a template's variable is not safe")
 
 
 def _template_source(tracer: Tracer, code: Code) -> Built:

@@ -20,6 +20,9 @@ from analyzers.repair.templates.tracing import Tracer
 from analyzers.security.flow import Flow
 from retrieval.index.index import Index
 
+_STEADY_CALL = re.compile(
+    r"Path|str|join|dirname|abspath|realpath|resolve|getcwd|gettempdir|\w*_?(dir|root|folder)"
+)
 _NAMES = ("path", "full_path", "target", "other_path", "last_path")
 
 
@@ -87,17 +90,13 @@ def _check(tracer: Tracer, path: JoinedPath, name: str) -> list[Replacement]:
 def _is_plain_folder(segment: Code) -> bool:
     """Made only by calls that give the same each time."""
     calls = [PYTHON.call(each) for each in segment.find("call")]
-    steady = (
-        r"Path|str|join|dirname|abspath|realpath|resolve|getcwd|gettempdir|\w*_?(dir|root|folder)"
-    )
-    return all(call and re.fullmatch(steady, call.name) for call in calls)
+    return all(call and _STEADY_CALL.fullmatch(call.name) for call in calls)
 
 
 def _is_inside(tracer: Tracer, path: JoinedPath, name: str) -> tuple[str, list[Replacement]]:
     code, segments = path.code, ", ".join(path.folder)
-    uses_pathlib = "pathlib.Path" in imported_names(code).values() and not code.text.startswith(
-        "os."
-    )
+    has_pathlib = "pathlib.Path" in imported_names(code).values()
+    uses_pathlib = has_pathlib and not code.text.startswith("os.")
     removes_tree = tracer.flow.sink_name == "shutil.rmtree"
     if (uses_pathlib or may_be_folder(tracer, path)) and not removes_tree:
         kind, edits = use_name(code, "pathlib", "Path")

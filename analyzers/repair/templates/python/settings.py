@@ -18,20 +18,20 @@ from analyzers.repair.templates.tracing import Tracer
 from analyzers.security.flow import Flow
 from retrieval.index.index import Index
 
-_DRAWS = (
-    "choice",
-    "choices",
-    "sample",
-    "random",
-    "randint",
-    "randrange",
-    "getrandbits",
-    "randbytes",
-)
+_SECURE_DRAWS = {
+    "choice": "choice",
+    "getrandbits": "randbits",
+    "randbytes": "token_bytes",
+    "choices": "SystemRandom().choices",
+    "sample": "SystemRandom().sample",
+    "random": "SystemRandom().random",
+    "randint": "SystemRandom().randint",
+    "randrange": "SystemRandom().randrange",
+}
 _CUSTOM_TAGS = ("add_constructor", "add_multi_constructor", "YAMLObject")
 
 
-def load_safely(flow: Flow, index: Index) -> Candidate:
+def load_plain_data(flow: Flow, index: Index) -> Candidate:
     call = Tracer(PYTHON, flow, index).sink_call()
     if not flow.sink_name.startswith("yaml."):
         raise Declined("this format has no safe loader, and another would not read the stored data")
@@ -103,7 +103,7 @@ def _verifying(assignment: Code) -> list[Replacement]:
     return edits
 
 
-def draw_securely(flow: Flow, index: Index) -> Candidate:
+def use_secure_random(flow: Flow, index: Index) -> Candidate:
     """Changes every draw of the function: a secret is often made of several."""
     sink = Tracer(PYTHON, flow, index).sink_call().code
     require_unseeded(sink, rb"\bseed\(")
@@ -114,9 +114,8 @@ def draw_securely(flow: Flow, index: Index) -> Candidate:
         function = code.items[0]
         first, dot, rest = function.text.partition(".")
         owner, _, draw = (names.get(first, "") + dot + rest).partition(".")
-        if owner == "random" and draw in _DRAWS:
-            plain = {"choice": "choice", "getrandbits": "randbits", "randbytes": "token_bytes"}
-            edits.append(function.replace(f"{module}.{plain.get(draw, f'SystemRandom().{draw}')}"))
+        if owner == "random" and draw in _SECURE_DRAWS:
+            edits.append(function.replace(f"{module}.{_SECURE_DRAWS[draw]}"))
             replaced.append(function)
     if not replaced:
         raise Declined("the generator is not the module's own")

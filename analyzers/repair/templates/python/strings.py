@@ -31,7 +31,7 @@ def read_string(code: Code) -> Built | None:
 
 
 def _is_text(code: Code) -> bool:
-    """Whether it is surely a string that we can take apart. `(a + b)` may be a sum."""
+    """Whether it is surely a string that can be taken apart. `(a + b)` may be a sum."""
     if code.type == "parenthesized_expression":
         return _is_text(code.items[0])
     if code.type == "binary_operator":
@@ -113,12 +113,12 @@ def _read_percent(template: str, operand: Code, collector: TextCollector) -> str
 
 
 def _read_format(template: str, arguments: list[Code], collector: TextCollector) -> str:
-    by_name = {
-        argument.text_of("name") or str(position): argument.child("value")
-        if argument.type == "keyword_argument"
-        else argument
-        for position, argument in enumerate(arguments)
-    }
+    by_name = {}
+    for position, argument in enumerate(arguments):
+        if argument.type == "keyword_argument":
+            by_name[argument.text_of("name")] = argument.items[-1]
+        else:
+            by_name[str(position)] = argument
     try:
         fields = list(Formatter().parse(template))
     except ValueError:
@@ -134,13 +134,13 @@ def _read_format(template: str, arguments: list[Code], collector: TextCollector)
     return "".join(pieces)
 
 
-def quote_of(built: Built) -> str:
+def _quote_of(built: Built) -> str:
     return max((literal.items[0].text.lstrip("fFrRuU") for literal in built.literals), key=len)
 
 
 def rewrite_string(built: Built, text: str, values: Sequence[str]) -> Replacement:
     """What was joined with `+` still is. Any other format becomes an f-string."""
-    quote, code = quote_of(built), built.code
+    quote, code = _quote_of(built), built.code
     if not all(map(code.contains, built.literals)):
         raise Declined("the string's format is kept elsewhere, where other code may use it")
     operands = [
@@ -191,13 +191,13 @@ def _unescaped(raw: str, prefix: str) -> str:
 
 def _escaped(text: str, quote: str) -> str:
     kept = "\n\t" if len(quote) == 3 else ""
-    escaped = "".join(
-        character
-        if character in kept
-        or HOLE.match(character)
-        or (character.isprintable() and character != "\\")
-        else character.encode("unicode_escape").decode()
-        for character in text
-    )
+
+    def escape(character: str) -> str:
+        is_plain = character.isprintable() and character != "\\"
+        if is_plain or character in kept or HOLE.match(character):
+            return character
+        return character.encode("unicode_escape").decode()
+
+    escaped = "".join(map(escape, text))
     needs_escape = len(quote) == 1 or quote in escaped or escaped.endswith(quote[0])
     return escaped.replace(quote[0], "\\" + quote[0]) if needs_escape else escaped

@@ -5,7 +5,6 @@ import re
 from analyzers.repair.edits import Replacement
 from analyzers.repair.templates.c.calls import (
     BLOCKS,
-    arguments,
     bare,
     callee,
     calls_in,
@@ -13,6 +12,7 @@ from analyzers.repair.templates.c.calls import (
     function_of,
     name_of,
 )
+from analyzers.repair.templates.calls import arguments
 from analyzers.repair.templates.layout import lines_before, statement_of
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.typed import own_statement
@@ -55,6 +55,8 @@ def _leaving(statement: Code) -> list[str]:
 def _release(call: Code, statement: Code) -> str | None:
     """What gives back the call's resource, if this function still holds it at the statement."""
     release = _RELEASED_BY.get(callee(call))
+    if release is None:
+        return None
     holder = call.inside("init_declarator", "assignment_expression")
     if callee(call).startswith("sqlite3_open"):
         name = arguments(call)[1].text.removeprefix("&")
@@ -65,7 +67,7 @@ def _release(call: Code, statement: Code) -> str | None:
     function = function_of(statement)
     releases = [
         each
-        for each in calls_in(function, release or "")
+        for each in calls_in(function, release)
         if [argument.text for argument in arguments(each)] == [name]
     ]
     is_returned = any(each.text == f"return {name};" for each in function.find("return_statement"))
@@ -73,7 +75,7 @@ def _release(call: Code, statement: Code) -> str | None:
         each.end <= statement.start and statement_of(each, BLOCKS).parent.contains(statement)
         for each in releases
     )
-    if not release or is_released or not (releases or is_returned):
+    if is_released or not (releases or is_returned):
         return None
     if not statement_of(call, BLOCKS).parent.contains(statement):
         raise Declined(f"`{name}` is open on only some of the ways to this line")

@@ -19,7 +19,9 @@ from retrieval.index.index import Index
 _POSTGRES = Dialect("%s", double_quotes_hold_text=False, reserved="%")
 _MYSQL = replace(MYSQL, placeholder="%s", reserved="%")
 _STANDARD = Dialect(double_quotes_hold_text=False, limit_takes_text=False)
-_SQLALCHEMY = Dialect(":p{number}", False, limit_takes_text=False, backslash_escapes=True)
+_SQLALCHEMY = Dialect(
+    ":p{number}", double_quotes_hold_text=False, limit_takes_text=False, backslash_escapes=True
+)
 _DRIVERS = {
     "sqlite3": SQLITE,
     "aiosqlite": SQLITE,
@@ -45,7 +47,7 @@ _OTHERS = (
 )
 
 
-def parameterise_query(flow: Flow, index: Index) -> Candidate:
+def bind_values(flow: Flow, index: Index) -> Candidate:
     tracer = Tracer(PYTHON, flow, index)
     call = tracer.sink_call()
     require_driver(tracer, call)

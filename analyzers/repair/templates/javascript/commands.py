@@ -15,8 +15,8 @@ from analyzers.repair.templates.commands import (
     word_codes,
 )
 from analyzers.repair.templates.javascript.language import JAVASCRIPT
-from analyzers.repair.templates.javascript.modules import is_free, use_function
-from analyzers.repair.templates.javascript.refusal import refusing_if
+from analyzers.repair.templates.javascript.modules import add_function, is_free
+from analyzers.repair.templates.javascript.refusal import guard
 from analyzers.repair.templates.javascript.strings import operand
 from analyzers.repair.templates.language import Call
 from analyzers.repair.templates.layout import item_after, unused_name, without_item
@@ -44,23 +44,20 @@ def separate_arguments(flow: Flow, index: Index) -> Candidate:
         elif not shell or (listed and listed.type != "object"):
             raise Declined(CHOOSES_PROGRAM)
     strings = command_strings(tracer, command)
-    checks = [
+    edits = [
         _option_check(tracer, value, string.built.code)
         for string in strings
         for value in string.may_be_options
     ]
     first = strings[0]
-    is_listable = first.command.words and not shell and only_variable(tracer, command, first.built)
-    if (
-        is_listable
-        and flow.sink_name.startswith("child_process.")
-        and (edits := _renamed(tracer, call))
-    ):
-        return Candidate((*checks, *edits, *_as_list(tracer, command, first)), AS_LIST)
+    is_plain = not shell and flow.sink_name.startswith("child_process.")
+    is_listable = is_plain and first.command.words and only_variable(tracer, command, first.built)
+    if is_listable and (renamed := _renamed(tracer, call)):
+        return Candidate((*edits, *renamed, *_as_list(tracer, command, first)), AS_LIST)
     for string in strings:
-        name, definition = use_function(string.built.code, "shellQuote", _QUOTE)
-        checks += [*definition, quoting(tracer, string, name, takes_any=True)]
-    return Candidate(tuple(checks), QUOTED)
+        edits.append(add_function(string.built.code, "shellQuote", _QUOTE))
+        edits.append(quoting(tracer, string, "shellQuote", takes_any=True))
+    return Candidate(tuple(edits), QUOTED)
 
 
 def _shell_setting(call: Call) -> Code | None:
@@ -77,10 +74,8 @@ def _renamed(tracer: Tracer, call: Call) -> list[Replacement]:
         return [function.items[-1].replace(new)]
     first, *uses = tracer.mentions(function)
     imported = first.parent if first.parent.type == "import_specifier" else first
-    if (
-        imported.parent.type not in ("object_pattern", "named_imports")
-        or imported.text != call.name
-    ):
+    is_listed = imported.parent.type in ("object_pattern", "named_imports")
+    if not is_listed or imported.text != call.name:
         return []
     if any(each.text == new for each in imported.parent.items):
         return [function.replace(new)]
@@ -110,12 +105,13 @@ def _without_shell(tracer: Tracer, program: Code, listed: Code, shell: Code) -> 
     words, untrusted = [], set()
     for number, code in enumerate(codes):
         built = JAVASCRIPT.read(code)
-        if code.type == "spread_element" or (
-            built and not re.fullmatch(r"[\w./:=,%+@-]*", built.plain)
-        ):
+        is_special = built and not re.fullmatch(r"[\w./:=,%+@-]*", built.plain)
+        if is_special or code.type == "spread_element":
             raise Declined("the arguments may rely on the shell")
         words.append(built.plain if built and not built.values else hole(number))
-        untrusted |= {number} if tracer.is_input(code) else set()
+        if tracer.is_input(code):
+            untrusted.add(number)
+    # A later option keeps `--` out, since the list stays as it is written.
     command = read_command(" ".join([*words, "--later"]), untrusted)
     if command.words is None:
         raise Declined("the command needs a shell")
@@ -126,7 +122,6 @@ def _without_shell(tracer: Tracer, program: Code, listed: Code, shell: Code) -> 
 
 def _option_check(tracer: Tracer, value: Code, place: Code) -> Replacement:
     require_repeatable(tracer, value)
-    condition = (
-        f"{operand(text_code(tracer, value))}.startsWith({JAVASCRIPT.string('-', (), place)})"
-    )
-    return JAVASCRIPT.before(place, refusing_if(tracer, place, condition, "Invalid argument"))
+    dash = JAVASCRIPT.string("-", (), place)
+    condition = f"{operand(text_code(tracer, value))}.startsWith({dash})"
+    return JAVASCRIPT.before(place, guard(tracer, place, condition, "Invalid argument"))

@@ -9,14 +9,14 @@ from analyzers.repair.templates.commands import (
     text_code,
 )
 from analyzers.repair.templates.php.language import PHP
-from analyzers.repair.templates.php.refusal import refusing_if
+from analyzers.repair.templates.php.refusal import guard
 from analyzers.repair.templates.syntax import Declined
 from analyzers.repair.templates.tracing import Tracer
 from analyzers.security.flow import Flow
 from retrieval.index.index import Index
 
 
-def quote_arguments(flow: Flow, index: Index) -> Candidate:
+def quote_values(flow: Flow, index: Index) -> Candidate:
     if flow.sink_name in ("mail", "pcntl_exec"):
         raise Declined(f"`{flow.sink_name}` does not hand its argument to a shell as it is")
     tracer = Tracer(PHP, flow, index)
@@ -25,8 +25,7 @@ def quote_arguments(flow: Flow, index: Index) -> Candidate:
         for value in string.may_be_options:
             require_repeatable(tracer, value)
             condition = f"strpos({text_code(tracer, value)}, '-') === 0"
-            edits.append(
-                PHP.before(string.built.code, refusing_if(value, condition, "Invalid argument"))
-            )
+            check = guard(value, condition, "Invalid argument")
+            edits.append(PHP.before(string.built.code, check))
         edits.append(quoting(tracer, string, "escapeshellarg"))
     return Candidate(tuple(edits), QUOTED)

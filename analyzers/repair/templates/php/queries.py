@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePosixPath
 
 from analyzers.repair.edits import Candidate, Replacement
@@ -22,7 +23,7 @@ _LARAVEL = ("select", "selectOne", "insert", "update", "delete", "statement")
 _DRIVERS = ("PDO", "SQLite3", "mysqli", "mysqli_connect", "wpdb", "Doctrine")
 
 
-def parameterise_query(flow: Flow, index: Index) -> Candidate:
+def bind_values(flow: Flow, index: Index) -> Candidate:
     tracer = Tracer(PHP, flow, index)
     call = tracer.sink_call()
     require_driver(tracer, call)
@@ -47,9 +48,9 @@ def _query_call(tracer: Tracer, call: Call) -> QueryCall:
         return _prepared(tracer, call, _pdo_dialect(tracer))
     if driver == "PDO" and call.name in ("query", "exec") and len(call.arguments) == 1:
         dialect = _pdo_dialect(tracer)
-        return QueryCall(call.arguments[0], dialect, lambda v: _pdo(call, v), call.code)
+        return QueryCall(call.arguments[0], dialect, partial(_pdo, call), call.code)
     if driver == "SQLite3" and call.name in ("query", "exec", "querySingle"):
-        return QueryCall(call.arguments[0], SQLITE, lambda v: _sqlite(call, v), call.code)
+        return QueryCall(call.arguments[0], SQLITE, partial(_sqlite, call), call.code)
     raise Declined(f"this `{call.name}` has no plain way to take values")
 
 
@@ -69,7 +70,9 @@ def _pdo_dialect(tracer: Tracer) -> Dialect:
     if re.search("ERRMODE_(SILENT|WARNING)", text):
         raise Declined("errors are told by what `query` returns, which a statement does otherwise")
     kinds = set(re.findall(r"""["'](sqlite|mysql|pgsql):""", text))
-    return {"sqlite": SQLITE, "mysql": MYSQL}.get(kinds.pop(), _ANY) if len(kinds) == 1 else _ANY
+    if kinds == {"sqlite"}:
+        return SQLITE
+    return MYSQL if kinds == {"mysql"} else _ANY
 
 
 def _require_recent_php(index: Index, call: Call) -> None:

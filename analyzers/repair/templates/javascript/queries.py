@@ -28,10 +28,9 @@ _QUERYING = {"mysql": _MYSQL, "mysql2": _MYSQL, "mariadb": _MYSQL, "pg": POSTGRE
 _OTHERS = {"sequelize", "knex", "mssql", "typeorm", "oracledb", "pg-promise", "sql.js", "postgres"}
 _RUNS = ("get", "all", "run", "iterate", "each")
 _SETS_MODE = ("pluck", "raw", "expand", "safeIntegers")
-_UNKNOWN_DRIVER = "it is unclear which driver runs the query, and their placeholders differ"
 
 
-def parameterise_query(flow: Flow, index: Index) -> Candidate:
+def bind_values(flow: Flow, index: Index) -> Candidate:
     tracer = Tracer(JAVASCRIPT, flow, index)
     call = tracer.sink_call()
     require_driver(tracer, call)
@@ -52,7 +51,7 @@ def _query_call(tracer: Tracer, call: Call) -> QueryCall:
     dialects = {_QUERYING.get(driver) for driver in (drivers if package == "*" else [package])}
     if call.name in ("query", "execute") and len(dialects) == 1 and (dialect := dialects.pop()):
         return _with_list(tracer, call, dialect)
-    raise Declined(_UNKNOWN_DRIVER)
+    raise Declined("it is unclear which driver runs the query, and their placeholders differ")
 
 
 def _sqlite(tracer: Tracer, call: Call, prepares: bool) -> QueryCall:
@@ -122,16 +121,15 @@ def _by_name(call: Call, passed: Code, use: Code) -> QueryCall:
 
 def _with_list(tracer: Tracer, call: Call, dialect: Dialect) -> QueryCall:
     query, given = call.arguments[0], _without_callbacks(tracer, call.arguments[1:])
-    if not given:
-        return QueryCall(
-            query, dialect, lambda v: [item_after(query, JAVASCRIPT.list_of(v))], call.code
-        )
-    if len(given) > 1 or not _is_list(tracer, given[0]):
+    passed = given[0] if given else None
+    if passed and (len(given) > 1 or not _is_list(tracer, passed)):
         raise Declined("the values that are passed already are not a list")
-    passed = listed_values(JAVASCRIPT, given[0])
-    return QueryCall(
-        query, dialect, lambda v: [given[0].replace(JAVASCRIPT.list_of(v))], call.code, *passed
-    )
+
+    def passing(values: Sequence[Value]) -> list[Replacement]:
+        listed = JAVASCRIPT.list_of(values)
+        return [passed.replace(listed) if passed else item_after(query, listed)]
+
+    return QueryCall(query, dialect, passing, call.code, *listed_values(JAVASCRIPT, passed))
 
 
 def _sequelize(call: Call) -> QueryCall:

@@ -17,9 +17,8 @@ def _leaving(place: Code, message: str) -> list[str]:
     if method is None or not re.search(r"\b(IO)?Exception\b", "".join(clauses)):
         return [f'throw new IllegalArgumentException("{message}");']
     listed = method.child("parameters")
-    names = {
-        simple_type(p.text_of("type")): p.text_of("name") for p in (listed.items if listed else [])
-    }
+    parameters = listed.items if listed else []
+    names = {simple_type(each.text_of("type")): each.text_of("name") for each in parameters}
     if method.text_of("type") == "void":
         if response := names.get("HttpServletResponse"):
             return [
