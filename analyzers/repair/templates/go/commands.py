@@ -46,8 +46,11 @@ def separate_arguments(flow: Flow, index: Index) -> Candidate:
 
 
 def _text(tracer: TypedTracer, value: Code) -> str:
+    """What is not an argument of a format is added to a string, and so is one."""
     verb = tracer.typed.verb_for(value)
-    return value.text if tracer.is_text(value) else f'fmt.Sprintf("{verb}", {value.text})'
+    if not verb or tracer.is_text(value):
+        return value.text
+    return f'fmt.Sprintf("{verb}", {value.text})'
 
 
 def _option_guards(tracer: TypedTracer, string: CommandString) -> list[Replacement]:

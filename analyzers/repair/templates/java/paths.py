@@ -14,12 +14,13 @@ from analyzers.repair.templates.typed import TypedTracer, own_statement
 from analyzers.security.flow import Flow
 from retrieval.index.index import Index
 
+_MAKES_PATH = re.compile(r"(java\.nio\.file\.)?(Paths\.get|Path\.of)")
 _SAME_PATH = ("toPath", "toFile", "toAbsolutePath", "normalize", "getAbsoluteFile")
 
 
 def _segments(code: Code) -> list[Code] | None:
     name = name_of(code)
-    if name == "File" or f"{code.text_of('object')}.{name}" in ("Paths.get", "Path.of"):
+    if name == "File" or _MAKES_PATH.fullmatch(f"{code.text_of('object')}.{name}"):
         return arguments(code)
     if name != "resolve" or len(arguments(code)) != 1 or not code.child("object"):
         return None
@@ -29,7 +30,7 @@ def _segments(code: Code) -> list[Code] | None:
 
 
 class _Paths(Java):
-    """Sees through the calls that give the same path in another class."""
+    """Sees through the calls that make a path, or give the same one in another class."""
 
     def unwrapped(self, code: Code) -> Code:
         code = super().unwrapped(code)
@@ -37,6 +38,10 @@ class _Paths(Java):
             return self.unwrapped(code.items[0])
         segments = _segments(code) or []
         return self.unwrapped(segments[0]) if len(segments) == 1 else code
+
+    def elements(self, code: Code) -> list[Code]:
+        """`Paths.get` is made of its arguments, where any other `get` only looks them up."""
+        return (_segments(code) or []) if name_of(code) == "get" else []
 
 
 def contain_path(flow: Flow, index: Index) -> Candidate:

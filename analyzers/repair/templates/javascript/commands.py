@@ -20,6 +20,7 @@ from analyzers.repair.templates.javascript.refusal import guard
 from analyzers.repair.templates.javascript.strings import operand
 from analyzers.repair.templates.language import Call
 from analyzers.repair.templates.layout import item_after, unused_name, without_item
+from analyzers.repair.templates.scripts import require_posix_shell
 from analyzers.repair.templates.shell import CHOOSES_PROGRAM, read_command
 from analyzers.repair.templates.strings import hole
 from analyzers.repair.templates.syntax import Code, Declined
@@ -40,9 +41,12 @@ def separate_arguments(flow: Flow, index: Index) -> Candidate:
         if listed and listed.type == "array" and shell:
             return _without_shell(tracer, command, listed, shell)
         if listed and [each.text[1:-1] for each in listed.items[:-1]] == ["-c"]:
+            require_posix_shell(tracer, command)
             command = listed.items[-1]
         elif not shell or (listed and listed.type != "object"):
             raise Declined(CHOOSES_PROGRAM)
+    if shell:
+        require_posix_shell(tracer, shell.items[-1])
     strings = command_strings(tracer, command)
     edits = [
         _option_check(tracer, value, string.built.code)

@@ -1,5 +1,6 @@
 """Parameterises a query for the SQLite, MySQL and Postgres drivers, Knex and Sequelize."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -108,14 +109,20 @@ def _run_of(tracer: Tracer, statement: Code) -> Call:
 
 
 def _by_name(call: Call, passed: Code, use: Code) -> QueryCall:
-    def passing(values: Sequence[Value]) -> list[Replacement]:
-        pairs = ", ".join(v.name if v.name == v.code else f"{v.name}: {v.code}" for v in values)
-        return [item_after(passed.items[-1], pairs)]
-
+    """Some drivers want the placeholder's sign in each key, so new keys follow the first."""
     if not passed.items or passed.find("spread_element"):
         raise Declined("the names of the values that are passed already are not written out")
-    sign = "@" if "@" in JAVASCRIPT.function_of(use).text else ":"
-    dialect = replace(SQLITE, placeholder=sign + "p{number}")
+    signed = re.match(r"""["']([:@])""", passed.items[0].text)
+
+    def pair(value: Value) -> str:
+        key = JAVASCRIPT.string(signed[1] + value.name, (), passed) if signed else value.name
+        return key if key == value.code else f"{key}: {value.code}"
+
+    def passing(values: Sequence[Value]) -> list[Replacement]:
+        return [item_after(passed.items[-1], ", ".join(map(pair, values)))]
+
+    usual_sign = "@" if "@" in JAVASCRIPT.function_of(use).text else ":"
+    dialect = replace(SQLITE, placeholder=(signed[1] if signed else usual_sign) + "p{number}")
     return QueryCall(call.arguments[0], dialect, passing, use, [Value(passed.text, many=True)])
 
 

@@ -17,6 +17,7 @@ from analyzers.repair.templates.layout import without_item
 from analyzers.repair.templates.python.imports import use_module
 from analyzers.repair.templates.python.language import PYTHON
 from analyzers.repair.templates.python.refusal import refusal
+from analyzers.repair.templates.scripts import require_posix_shell
 from analyzers.repair.templates.shell import CHOOSES_PROGRAM
 from analyzers.repair.templates.syntax import Code, Declined
 from analyzers.repair.templates.tracing import Tracer
@@ -27,7 +28,7 @@ from retrieval.index.index import Index
 def separate_arguments(flow: Flow, index: Index) -> Candidate:
     tracer = Tracer(PYTHON, flow, index)
     call = tracer.sink_call()
-    command = _script(call, tracer.argument)
+    command = _script(tracer, call)
     strings = command_strings(tracer, command)
     edits = [edit for string in strings for edit in _option_checks(tracer, string)]
     first, shell = strings[0], call.keywords.get("shell")
@@ -42,15 +43,21 @@ def separate_arguments(flow: Flow, index: Index) -> Candidate:
     return Candidate(tuple(edits), QUOTED)
 
 
-def _script(call: Call, argument: Code) -> Code:
-    """What a shell is given to read."""
+def _script(tracer: Tracer, call: Call) -> Code:
+    """What a POSIX shell is given to read."""
+    argument, shell = tracer.argument, call.keywords.get("shell")
     argument = argument.items[-1] if argument.type == "keyword_argument" else argument
+    if executable := call.keywords.get("executable"):
+        require_posix_shell(tracer, executable)
     if argument.type in PYTHON.lists:
-        if len(argument.items) == 3 and argument.items[1].text[1:-1] == "-c":
-            return argument.items[2]
-        raise Declined(CHOOSES_PROGRAM)
+        if shell and shell.text != "False":
+            raise Declined("with `shell`, only the list's first item is run as a command")
+        if len(argument.items) != 3 or argument.items[1].text[1:-1] != "-c":
+            raise Declined(CHOOSES_PROGRAM)
+        require_posix_shell(tracer, argument.items[0])
+        return argument.items[2]
     starts_no_shell = call.name in ("run", "call", "check_call", "check_output", "Popen")
-    if starts_no_shell and "shell" not in call.keywords:
+    if starts_no_shell and not shell:
         raise Declined(CHOOSES_PROGRAM)
     return argument
 

@@ -96,6 +96,8 @@ def _read_literal(code: Code, collector: TextCollector) -> str:
 def _read_percent(template: str, operand: Code, collector: TextCollector) -> str:
     while operand.type == "parenthesized_expression":
         operand = operand.items[0]
+    if operand.type != "tuple" and _holds_tuple(operand):
+        raise Declined(f"`{operand.text}` may be a tuple, whose items are not written here")
     positional = iter(operand.items if operand.type == "tuple" else [operand])
     named = {pair.text_of("key").strip("'\""): pair.child("value") for pair in operand.items}
 
@@ -110,6 +112,23 @@ def _read_percent(template: str, operand: Code, collector: TextCollector) -> str
         return collector.value(value, formatted=match["format"] != "s")
 
     return _PERCENT_FIELD.sub(fill, template)
+
+
+def _holds_tuple(operand: Code) -> bool:
+    """`%` takes a tuple apart, so that even one with a single item is not the value itself."""
+    values = [operand]
+    if operand.type in ("identifier", "attribute"):
+        function = operand.inside("function_definition")
+        listed = function.child("parameters") if function else None
+        rest = [each.text for each in listed.find("list_splat_pattern")] if listed else []
+        if f"*{operand.text}" in rest:
+            return True
+        assignments = operand.root.find("assignment")
+        values = [each.items[-1] for each in assignments if each.text_of("left") == operand.text]
+    return any(
+        value.type in ("tuple", "expression_list") or value.text_of("function") == "tuple"
+        for value in values
+    )
 
 
 def _read_format(template: str, arguments: list[Code], collector: TextCollector) -> str:

@@ -114,8 +114,9 @@ def test_fixed_c_serves_honest_input_and_withstands_attacks(store, tmp_path):
         assert "SECRET" not in run(tmp_path, *program, attack)
 
 
-def go(body):
-    imports = 'import (\n\t"database/sql"\n\t"fmt"\n\t"net/http"\n\n\t_ "github.com/lib/pq"\n)'
+def go(body, library="fmt"):
+    standard = "".join(f'\t"{path}"\n' for path in sorted(["database/sql", "net/http", library]))
+    imports = f'import (\n{standard}\n\t_ "github.com/lib/pq"\n)'
     head = "func serve(db *sql.DB, w http.ResponseWriter, r *http.Request)"
     return {"a.go": f'package a\n\n{imports}\n\n{head} {{\n\tq := r.FormValue("q")\n\t{body}\n}}\n'}
 
@@ -143,6 +144,18 @@ def c(body):
                 """em.createQuery("SELECT u FROM U u WHERE u.a = '" + q + "'").getResultList();"""
             ),
             ':q").setParameter("q", q).getResultList()',
+        ),
+        (
+            c('snprintf(buf, 8, "cat a%s b%s", argv[argc - 1], argv[argc + 1]);\n  system(buf);'),
+            "quoted_argc_1, quoted_argc_1_2)",
+        ),
+        (
+            go(
+                'name := lib.Trim(q)\n\tscript := "cat a | grep -e "\n'
+                '\tscript += name + lib.End + " b"\n\texec.Command("sh", "-c", script).Run()',
+                library="os/exec",
+            ),
+            "shellQuote(name) + lib.End",
         ),
         (c("gets(buf);"), "read_bounded_line(buf, sizeof(buf));"),
     ],

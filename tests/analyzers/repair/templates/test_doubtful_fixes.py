@@ -57,6 +57,8 @@ def alchemy(address, statement):
 UPDATE = 'sqlite3.connect("a").execute(f"UPDATE t SET parent = {parent}")'
 MYSQL = "const db = require('mysql2').createPool({});"
 NO_VALUE, NO_WORD = "which is SQL and not a value", "more than a plain word"
+CHILD_PROCESS = "const cp = require('child_process');"
+OTHER_SHELL = "is not a POSIX shell"
 MIXED, ITEMS = "mixed with markup", "would each have to be escaped"
 DECLINED = {
     "NULL as a default": (flask('parent = request.args.get("p", "NULL")', UPDATE), NO_VALUE),
@@ -98,6 +100,37 @@ DECLINED = {
     "eval in a branch": (shell("if true; then eval {value}; fi"), "runs the input"),
     "a pipe into a shell": (shell("echo {value} | cat | sh"), "runs what is piped"),
     "a pipe into an interpreter": (shell("echo {value} | python3 -"), "runs what is piped"),
+    "PowerShell in a list": (
+        flask('subprocess.run(["powershell", "-c", "ls " + request.args["v"]])'),
+        OTHER_SHELL,
+    ),
+    "PowerShell as the executable": (
+        flask('subprocess.run("ls " + request.args["v"], shell=True, executable="pwsh")'),
+        OTHER_SHELL,
+    ),
+    "PowerShell as the program": (
+        express("cp.spawn('powershell', ['-c', `ls ${req.query.q}`]);", CHILD_PROCESS),
+        OTHER_SHELL,
+    ),
+    "cmd as an option": (
+        express("cp.exec(`ls ${req.query.q}`, { shell: 'cmd.exe' });", CHILD_PROCESS),
+        OTHER_SHELL,
+    ),
+    "a list that is given to a shell": (
+        flask('subprocess.run(["sh", "-c", "ls a" + request.args["v"]], shell=True)'),
+        "only the list's first item",
+    ),
+    "a format's tuple in a variable": (
+        flask('one = (request.args["v"],)', 'subprocess.run("ls a%s" % one, shell=True)'),
+        "may be a tuple",
+    ),
+    "input in the folder of a Java path": (
+        spring(
+            "@RequestParam String name, @RequestParam String user",
+            'java.nio.file.Files.delete(java.nio.file.Paths.get("homes", user).resolve(name));',
+        ),
+        "both the folder and the name",
+    ),
     "rendered Markdown": (
         express(
             "res.send(`<p>${marked.parse(req.body.t)}</p>`);", "const marked = require('marked');"
@@ -157,9 +190,16 @@ FIXED = {
     "a quoting function after a space": (
         express(
             "cp.execSync('cat *.log | grep -F -e ' + req.query.q + ' | wc -l');",
-            "const cp = require('child_process');",
+            CHILD_PROCESS,
         ),
         "-e ' + shellQuote(req.query.q)",
+    ),
+    "keys that carry their placeholder's sign": (
+        express(
+            "db.prepare(`DELETE FROM t WHERE a = :a AND b = '${req.query.q}'`).run({ ':a': 1 });",
+            "const sqlite3 = require('sqlite3');\nconst db = new sqlite3.Database('a');",
+        ),
+        "{ ':a': 1, ':q': String(req.query.q) }",
     ),
     "a YAML loader in a variable": (
         spring(
