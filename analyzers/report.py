@@ -185,3 +185,8 @@ class Report:
         """Its own fix, or the one that it shares with another finding."""
         owners = (each for each in self.findings if each.fingerprint == finding.fixed_with)
         return next(owners, finding).fix
+
+
+def is_binary_patch(patch: str) -> bool:
+    """Whether git's binary form was needed, as it is for a file that is not UTF-8."""
+    return "\nGIT binary patch\n" in patch

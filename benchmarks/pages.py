@@ -27,7 +27,7 @@ from sqlalchemy import func, insert, select, text
 
 from analyzers.report import Evidence, FileOutcome, Finding, Report
 from retrieval.change.from_diff import change_from_diff
-from service.processes import running_service
+from service.processes.api import running_service
 from service.settings import Settings
 from storage.dashboard.diffs import save_diff
 from storage.database import Database

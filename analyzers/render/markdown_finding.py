@@ -6,7 +6,7 @@ from dataclasses import replace
 from analyzers.render.counts import counted
 from analyzers.render.escaping import code, fenced, inline, prose, survives_fence
 from analyzers.render.markdown_layout import Medium, fitting, folded, join, size
-from analyzers.report import MODEL_SOURCE, Check, Edit, Finding, Fix, Report
+from analyzers.report import MODEL_SOURCE, Check, Edit, Finding, Fix, Report, is_binary_patch
 
 _TITLE_LIMIT = 200
 _NOTE_LIMIT = 300
@@ -56,11 +56,6 @@ def with_shared_fixes(findings: Sequence[Finding], report: Report) -> list[Findi
         else:
             shown.append(replace(finding, fix=report.fix_for(finding)))
     return shown
-
-
-def is_binary_patch(patch: str) -> bool:
-    """Whether git's binary form was needed, as it is for a file that is not UTF-8."""
-    return "\nGIT binary patch\n" in patch
 
 
 def _title(finding: Finding, medium: Medium) -> str:

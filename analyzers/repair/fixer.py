@@ -21,7 +21,7 @@ from analyzers.repair.reading import Answer, Proposal, read_fixes, read_verdict
 from analyzers.repair.rewards import VERDICT, merit
 from analyzers.repair.testing import Tester
 from analyzers.repair.tidying import tidied
-from analyzers.report import Check
+from analyzers.report import Check, is_binary_patch
 from analyzers.review import listing
 from analyzers.review.asking import Asker, CutOff, Question
 from analyzers.review.packing import call_room
@@ -182,7 +182,7 @@ class Fixer:
             for each in self.accepted
             if (each.cwe == finding.cwe if finding.cwe else each.rule == finding.rule)
             and each.patch.count("\n") <= _LONGEST_EXAMPLE
-            and "GIT binary patch" not in each.patch
+            and not is_binary_patch(each.patch)
         ]
         texts = (f"{each.comment}\n{each.patch}" for each in alike[:_MOST_EXAMPLES])
         return [listing.prose_lines(self.tree.masker.mask(text)) for text in texts]

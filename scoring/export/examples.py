@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from analyzers.report import Attempt, Finding, Rewards
+from analyzers.report import Attempt, Finding, Rewards, is_binary_patch
 from analyzers.security.secrets.masking import PROSE, Masker
 from scoring.export.excerpt import excerpt_of
 from storage.feedback_tables import VerdictKind
@@ -90,7 +90,7 @@ def _attempts(finding: Finding) -> list[Attempt]:
         attempts = [only]
     distinct: dict[str, Attempt] = {}
     for attempt in sorted(attempts, key=lambda each: each.rejected is not None):
-        if attempt.patch and "\nGIT binary patch\n" not in attempt.patch:
+        if attempt.patch and not is_binary_patch(attempt.patch):
             distinct.setdefault(attempt.patch, attempt)
     return list(distinct.values())
 

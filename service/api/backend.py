@@ -3,14 +3,16 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from fastapi import Depends, Request
 
 from service.access.vault import Vault
 from storage.database import Database
-from workers.jobs.broker import Broker
 from workers.jobs.settings import JobSettings
+
+if TYPE_CHECKING:
+    from workers.jobs.broker import Broker
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +21,7 @@ class Backend:
     jobs: JobSettings
     token: str = field(repr=False)
     vault: Vault
-    broker: Broker | None
+    broker: "Broker | None"
     wake: Callable[[], None]
     """Tells the runners that a job is due. Neither waits nor fails."""
     closing: threading.Event = field(default_factory=threading.Event)

@@ -272,9 +272,9 @@ def serve(
     from service.cli.logged import logged_process
 
     with logged_process() as settings:
-        from service import processes
+        from service.processes import api
 
-        processes.serve(settings, host, port)
+        api.serve(settings, host, port)
 
 
 @app.command()
@@ -291,9 +291,9 @@ def worker(
     from service.cli.logged import logged_process
 
     with logged_process() as settings:
-        from service import processes
+        from service.processes.worker import work
 
-        processes.work(settings, alive_file)
+        work(settings, alive_file)
 
 
 @app.command()

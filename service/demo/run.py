@@ -14,7 +14,8 @@ from analyzers.render.json import report_from_json
 from analyzers.report import Report
 from retrieval.errors import Unavailable
 from service.cli.output import print_report, write
-from service.processes import RunningService, running_service, until_signalled
+from service.processes.api import RunningService, running_service
+from service.processes.lifetime import until_signalled
 from service.settings import Settings
 
 TITLE = "Search orders by customer"

@@ -5,7 +5,8 @@ import pytest
 from retrieval.errors import BadInput, Unavailable
 from service.api.token import stored_token
 from service.cli.migrate import migrate
-from service.processes import serve, work
+from service.processes.api import serve
+from service.processes.worker import work
 from tests.support.model_server import ModelServer, review
 from tests.support.postgres import new_postgres_database
 from tests.support.programs import free_port

@@ -20,7 +20,8 @@ _FORKS.set_forkserver_preload(
     [
         __name__,
         "analyzers.repair.templates.registry",
-        "service.processes",
+        "service.processes.api",
+        "service.processes.worker",
         *(f"service.cli.{name}" for name in ("main", "output", "review", "scan", "fix", "index")),
     ]
 )

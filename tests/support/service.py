@@ -14,7 +14,7 @@ import httpx
 
 from service.access.vault import Vault
 from service.api.backend import Backend
-from service.processes import running_service
+from service.processes.api import running_service
 from service.settings import Settings
 from tests.support.command import COMMAND, Forked
 from tests.support.model_server import review
