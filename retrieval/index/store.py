@@ -18,7 +18,7 @@ from retrieval.index.table import Table
 from retrieval.index.versions import facts_version
 from retrieval.lazy import cached_property
 from retrieval.parsing.messages import Failed, Limits, Parsed, Reply
-from retrieval.parsing.pool import ParserPool
+from retrieval.parsing.pool import IdleParsers, ParserPool
 from retrieval.parsing.words import PUNCTUATION, words_of_name
 
 MOST_BYTES = 2**30
@@ -64,9 +64,10 @@ class IndexStore:
         limits: Limits = _LIMITS,
         most_bytes: int = MOST_BYTES,
         retry_seconds: float = _RETRY_SECONDS,
+        shared: IdleParsers | None = None,
     ) -> None:
         self.limits = limits
-        self.parsers = ParserPool(limits)
+        self.parsers = ParserPool(limits, shared)
         self.tables: Recent[str, Table] = Recent(_REMEMBERED_FACT_BYTES)
         self.folder = folder
         self._most_bytes = most_bytes

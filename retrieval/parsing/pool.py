@@ -29,16 +29,42 @@ _BATCH_BYTES = 192 * 1024
 _REPLIES = msgspec.msgpack.Decoder(list[Reply])
 
 
-class ParserPool:
-    """Safe to use from several threads."""
+class IdleParsers:
+    """Those between two requests, up to one a core. Pools with the same limits may share them."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self) -> None:
+        self._room = usable_cores()
+        self._lock = threading.Lock()
+        self._parsers: list[_Parser] = []
+
+    def take(self) -> "_Parser | None":
+        with self._lock:
+            return self._parsers.pop() if self._parsers else None
+
+    def put_back(self, parser: "_Parser") -> None:
+        with self._lock:
+            if parser.is_alive and len(self._parsers) < self._room:
+                self._parsers.append(parser)
+                return
+        parser.stop()
+
+    def close(self) -> None:
+        with self._lock:
+            self._room = 0
+            parsers, self._parsers = self._parsers, []
+        for parser in parsers:
+            parser.stop()
+
+
+class ParserPool:
+    """Safe to use from several threads. It never waits for a parser that another pool uses."""
+
+    def __init__(self, limits: Limits, shared: IdleParsers | None = None) -> None:
         self._limits = limits
         self._size = usable_cores()
-        self._lock = threading.Lock()
         self._slots = threading.Semaphore(self._size)
-        self._idle: list[_Parser] = []
-        self._closed = False
+        self._idle = shared or IdleParsers()
+        self._is_shared = shared is not None
 
     def parse(self, request: Request) -> Reply:
         return self._parse_together([request])[0]
@@ -61,16 +87,12 @@ class ParserPool:
                 yield from zip(labels, future.result(), strict=True)
 
     def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            idle, self._idle = self._idle, []
-        for parser in idle:
-            parser.stop()
+        if not self._is_shared:
+            self._idle.close()
 
     def _parse_together(self, requests: list[Request]) -> list[Reply]:
         with self._slots:
-            with self._lock:
-                used = self._idle.pop() if self._idle else None
+            used = self._idle.take()
             try:
                 parser = used or _Parser(self._limits)
             except (OSError, EOFError) as error:
@@ -89,11 +111,7 @@ class ParserPool:
         except BaseException:
             parser.stop()
             raise
-        with self._lock:
-            if parser.is_alive and not self._closed:
-                self._idle.append(parser)
-            else:
-                parser.stop()
+        self._idle.put_back(parser)
         return replies
 
 

@@ -10,14 +10,18 @@ from textwrap import dedent
 from retrieval.index.index import Index
 from retrieval.index.store import IndexStore
 from retrieval.index.targets import Target
+from retrieval.parsing.pool import IdleParsers
 from retrieval.snapshots.overlay import Overlay
+
+PARSERS = IdleParsers()
+atexit.register(PARSERS.close)
 
 
 @cache
 def shared_store():
     """One for the test process, as starting a parser costs more than most tests do."""
     folder = Path(tempfile.mkdtemp(prefix="revmend-index-"))
-    store = IndexStore(folder)
+    store = IndexStore(folder, shared=PARSERS)
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     atexit.register(store.close)
     return store

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from storage.errands import claim_errand
 from storage.reviews import get_review, submit
+from tests.support.indexing import PARSERS
 from tests.support.rows import claim, sql
 from tests.support.waiting import wait_for
 from workers.errands.attempt import run_errand
@@ -27,7 +28,7 @@ def open_jobs(database, folder, **settings):
         **settings,
     )
     with open_resources(settings, database, "runner") as resources:
-        yield Jobs(database, resources)
+        yield Jobs(database, replace(resources, parsers=PARSERS))
 
 
 class Jobs:

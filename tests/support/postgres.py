@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from sqlalchemy import Engine, event
 
 from storage.database import Database
 from storage.schema import upgrade
@@ -78,6 +79,30 @@ def _url_for(request, folder):
     if getattr(request, "param", "sqlite") == "postgres":
         return new_postgres_database(migrated=migrated)
     return new_sqlite_database(folder, migrated=migrated)
+
+
+class _Statements(dict):
+    """Compiled SQL for all of SQLite's engines. Each test has a new one, which would start cold."""
+
+    def get(self, key):
+        return super().get(self._for_any_engine(key))
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__(self._for_any_engine(key), compiled)
+
+    @staticmethod
+    def _for_any_engine(key):
+        dialect, *statement = key
+        return dialect.name, *statement
+
+
+_STATEMENTS = _Statements()
+
+
+@event.listens_for(Engine, "engine_connect")
+def _share_statements(connection):
+    if connection.dialect.name == "sqlite":
+        connection.execution_options(compiled_cache=_STATEMENTS)
 
 
 @cache

@@ -9,7 +9,7 @@ from analyzers.ports import Ports
 from analyzers.preparation import prepare
 from analyzers.render.escaping import code, inline, prose, shorten
 from analyzers.report import Finding
-from retrieval.index.store import IndexStore, store_folder
+from retrieval.index.store import store_folder
 from storage.answers import record_answer
 from storage.findings import LoggedFinding
 from workers.conversation.exchange import Exchange
@@ -67,7 +67,7 @@ def _ask(occasion: Occasion, inquiry: Inquiry, model: ModelClient, review_id: st
     settings, terms = occasion.resources.settings, occasion.terms
     with (
         open_pull(pull, occasion.resources.mirrors) as (change, base_tip),
-        IndexStore(store_folder(settings.cache_dir, repository)) as store,
+        occasion.resources.open_store(store_folder(settings.cache_dir, repository)) as store,
     ):
         request = prepare(change, None, pull.title, pull.body, settings.policy, terms, base_tip)
         logged = Ports(store=store, record=partial(record_answer, database, review_id))

@@ -1,11 +1,14 @@
 """What all the jobs of one process share."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from analyzers.llm.client import ModelClient
+from retrieval.index.store import IndexStore
+from retrieval.parsing.pool import IdleParsers
 from retrieval.snapshots.mirror import mirrors_folder
 from retrieval.snapshots.mirrors import Mirrors
 from storage.database import Database
@@ -22,6 +25,11 @@ class Resources:
     github: GitHub
     model: ModelClient | None
     mirrors: Mirrors
+    parsers: IdleParsers
+    """So that a review starts none for itself, and holds none while it waits for the model."""
+
+    def open_store(self, folder: Path) -> IndexStore:
+        return IndexStore(folder, shared=self.parsers)
 
 
 @contextmanager
@@ -42,4 +50,5 @@ def open_resources(settings: JobSettings, database: Database, runner: str) -> It
                 settings.cache_bytes,
                 patience=LONGEST_SLEEP_IN_A_SLOT,
             ),
+            parsers=stack.enter_context(closing(IdleParsers())),
         )

@@ -18,7 +18,7 @@ from analyzers.terms import Terms
 from retrieval.cache.disk import DiskFull, has_room
 from retrieval.change.change import Change
 from retrieval.errors import BadInput
-from retrieval.index.store import IndexStore, store_folder
+from retrieval.index.store import store_folder
 from retrieval.lazy import cached_property
 from retrieval.snapshots.snapshot import Snapshot
 from storage import outages
@@ -106,7 +106,7 @@ class Job:
         self, request: ReviewRequest, preview: Callable[[Report], None] | None = None
     ) -> Report:
         settings, calls, test = self.resources.settings, self.calls, self.terms.test
-        with self._index_folder() as folder, IndexStore(folder) as store:
+        with self._index_folder() as folder, self.resources.open_store(folder) as store:
             ports = Ports(
                 store=store,
                 model=self.resources.model,

@@ -7,7 +7,7 @@ import structlog
 from analyzers.ports import Cancelled
 from retrieval.errors import BadInput, Unavailable
 from retrieval.index.index import Index
-from retrieval.index.store import IndexStore, store_folder
+from retrieval.index.store import store_folder
 from retrieval.snapshots.commit import CommitSnapshot
 from storage.database import Database
 from storage.warm_ups import take_warm_up
@@ -29,7 +29,10 @@ def warm_next(database: Database, resources: Resources, stopping: threading.Even
     folder = store_folder(resources.settings.cache_dir, wanted.repository.lower())
     try:
         remote = resources.github.remote(wanted.repository, wanted.installation_id)
-        with resources.mirrors.fetch(remote, ["HEAD"]) as fetched, IndexStore(folder) as store:
+        with (
+            resources.mirrors.fetch(remote, ["HEAD"]) as fetched,
+            resources.open_store(folder) as store,
+        ):
             head = CommitSnapshot(fetched.repository, fetched.commits[0])
             summary = Index(head, store).load_all(stop_if_asked)
     except (BadInput, Unavailable, Cancelled) as error:

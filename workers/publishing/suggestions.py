@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from analyzers.render.escaping import survives_fence
-from analyzers.render.markdown_finding import is_binary_patch
-from analyzers.report import Edit, Finding
+from analyzers.report import Edit, Finding, is_binary_patch
 from retrieval.change.change import Hunk
 
 _LONGEST_SUGGESTION = 5000

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -8,8 +9,9 @@ import pytest
 
 from retrieval.index.store import IndexStore
 from retrieval.parsing.messages import Limits
+from retrieval.parsing.pool import IdleParsers
 from tests.support.indexing import index_of, kinds
-from tests.support.processes import is_running
+from tests.support.processes import descendants, is_running
 
 DEEP_INDENTS = "".join(" " * level + "if x:\n" for level in range(600)) + " " * 600 + "f'{x}'\n"
 ENDLESS_GENERICS = "class A { void f() { x = " + "a<" * 10_000
@@ -84,3 +86,20 @@ def test_a_parser_gets_no_secret_and_dies_with_its_parent_even_when_busy(tmp_pat
             while is_running(parser.name) and time.monotonic() < deadline:
                 time.sleep(0.01)
             assert not is_running(parser.name)
+
+
+@linux_only
+def test_stores_that_share_idle_parsers_start_one_between_them_and_outlive_its_death(tmp_path):
+    earlier, idle = set(descendants(os.getpid())), IdleParsers()
+
+    def parsers_after_indexing(name):
+        with IndexStore(tmp_path / name, shared=idle) as store:
+            assert kinds(index_of(GOOD, store), "good1.py") == [("function", "f1")]
+        return set(descendants(os.getpid())) - earlier
+
+    [first] = parsers_after_indexing("first")
+    assert parsers_after_indexing("second") == {first}
+    os.kill(int(first), signal.SIGKILL)
+    [replacement] = parsers_after_indexing("third")
+    idle.close()
+    assert not is_running(replacement)
