@@ -22,6 +22,7 @@ class GitRepository:
         self.git = Git(work_tree or git_dir, variables)
         self.blobs = Blobs(self.git)
         self._has_complained = False
+        self._found_commits: set[str] = set()
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -59,9 +60,14 @@ class GitRepository:
         """The id of the commit that a revision names, if it names one."""
         if not revision.isprintable() or revision.startswith(("-", "^")):
             return None
+        if revision in self._found_commits:
+            return revision
         # A suffix would become part of a revision such as `:/fix typo`, so that takes two steps.
         found = self._verify(revision) if ":" in revision else revision
-        return self._verify(f"{found}^{{commit}}") if found else None
+        commit = self._verify(f"{found}^{{commit}}") if found else None
+        if commit:
+            self._found_commits.add(commit)
+        return commit
 
     def resolve(self, revision: str) -> str:
         """Like `find`, but raises `BadInput`."""

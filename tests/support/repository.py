@@ -18,7 +18,9 @@ class Repository:
     def __init__(self, path):
         self.path = Path(path)
         self.path.mkdir(parents=True, exist_ok=True)
-        self.git("init", "--quiet", "--initial-branch=main")
+        self.git("init", "--quiet", "--initial-branch=main", "--template=")
+        for folder in ("hooks", "info"):
+            (self.path / ".git" / folder).mkdir(exist_ok=True)
 
     def git(self, *arguments, input=None):
         done = subprocess.run(

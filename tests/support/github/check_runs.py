@@ -45,5 +45,5 @@ def _updated(run, fields):
 
 
 def _require_commit(repository, commit):
-    if "missing" in repository.git("cat-file", "--batch-check", input=commit.encode()):
+    if not repository.has_commit(commit):
         raise Refusal(404, f"No commit found for SHA: {commit}")

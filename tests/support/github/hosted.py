@@ -49,7 +49,7 @@ class HostedRepository:
         self.git = self.work.git
         self.git("config", "uploadpack.allowAnySHA1InWant", "true")
         self.git("config", "uploadpack.allowFilter", "true")
-        self.work.commit(files)
+        self._made = {self.work.commit(files)}
 
     @property
     def url(self):
@@ -57,6 +57,10 @@ class HostedRepository:
 
     def tip(self, ref):
         return self.git("rev-parse", ref).strip()
+
+    def has_commit(self, commit):
+        asked = ("cat-file", "--batch-check")
+        return commit in self._made or "missing" not in self.git(*asked, input=commit.encode())
 
     def commit(self, files, branch="main"):
         """Pushes a commit to a branch, which starts from main if it is new."""
@@ -71,6 +75,7 @@ class HostedRepository:
         if merging:
             self.git("merge", "--quiet", "--no-ff", "--no-commit", merging)
         commit = self.work.commit(files)
+        self._made.add(commit)
         self.git("checkout", "--quiet", "--force", "main")
         return commit
 
