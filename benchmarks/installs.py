@@ -22,7 +22,7 @@ ROOT = Path(__file__).resolve().parent.parent
 MEGABYTE = 1024 * 1024
 HELP_RUNS = 11
 START_SECONDS = 60
-ROUTES = ("/readyz", "/metrics", "/docs", "/ui/sign-in")
+ROUTES = ("/readyz", "/metrics", "/docs", "/", "/ui/static/revmend.css")
 PIP = ("-m", "pip", "--quiet", "--disable-pip-version-check")
 
 

@@ -98,7 +98,7 @@ def _is_lost(errand: Errand, resources: Resources, removal: Removal, repository:
     if present != errand.installation_id:
         return present is None
     may_lag = errand.age.total_seconds() < resources.settings.timing.pause * _LAG_PAUSES
-    if is_named and may_lag and not removal.is_whole:
+    if may_lag and not removal.is_whole:
         raise Unavailable(f"GitHub's API still shows the App as installed on {repository}.")
     return removal.is_whole
 
