@@ -257,6 +257,21 @@ def test_an_uninstall_purges_what_github_confirms_as_lost(life, jobs, github):
 
 
 @on_sqlite
+def test_an_installation_that_narrows_is_asked_about_again_while_the_api_may_lag(
+    life, jobs, github
+):
+    kept, dropped = (github.repository(f"acme/{name}", {"a.txt": "a"}) for name in "ab")
+    for hosted in (kept, dropped):
+        queued(jobs.database, repository=hosted.full_name, installation_id=INSTALLATION_ID)
+    life.receive(removal("installation_repositories", "removed", repositories_removed=[]))
+    assert jobs.run_errands() == []
+    dropped.installed = False
+    let_pass(jobs.database, 1)
+    assert jobs.run_errands() == []
+    assert stored(jobs.database) == {kept.full_name}
+
+
+@on_sqlite
 def test_when_github_refuses_the_app_only_a_later_installation_saves_a_repository(
     life, jobs, github
 ):
