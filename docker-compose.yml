@@ -25,7 +25,8 @@ x-revmend: &revmend
     REVMEND_DATA_DIR: /data
     REVMEND_DATABASE_URL_FILE: /run/secrets/postgres/url
     REVMEND_BROKER_URL_FILE: /run/secrets/redis/url
-    REVMEND_PUBLIC_URL: ${REVMEND_PUBLIC_URL:-${TLS_DOMAIN:+https://${TLS_DOMAIN}}}
+    # Without the last `:-`, an older Compose warns in every command that TLS_DOMAIN is unset.
+    REVMEND_PUBLIC_URL: ${REVMEND_PUBLIC_URL:-${TLS_DOMAIN:+https://${TLS_DOMAIN:-}}}
   volumes:
     - data:/data
     - postgres-secret:/run/secrets/postgres:ro
