@@ -48,4 +48,13 @@ class Repository:
         self.git("add", "--all")
         quietly = ("-c", "maintenance.auto=false", "commit", "--quiet")
         self.git(*quietly, "--allow-empty", "--message", message)
-        return self.git("rev-parse", "HEAD").strip()
+        return self._head()
+
+    def _head(self):
+        """From git's files where that is plain, as the tests make thousands of commits."""
+        try:
+            head = (self.path / ".git/HEAD").read_text().strip()
+            branch = head.removeprefix("ref: ")
+            return head if branch == head else (self.path / ".git" / branch).read_text().strip()
+        except OSError:
+            return self.git("rev-parse", "HEAD").strip()

@@ -47,8 +47,8 @@ class HostedRepository:
         self.check_runs = []
         self.work = Repository(github.folder / str(self.id))
         self.git = self.work.git
-        self.git("config", "uploadpack.allowAnySHA1InWant", "true")
-        self.git("config", "uploadpack.allowFilter", "true")
+        with (self.work.path / ".git/config").open("a") as config:
+            config.write("[uploadpack]\nallowAnySHA1InWant = true\nallowFilter = true\n")
         self._made = {self.work.commit(files)}
 
     @property
