@@ -6,13 +6,16 @@ AXE := .venv/node_modules/axe-core/axe.min.js
 # Without compiled files, every process that a test starts would compile what was edited.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install test lint lock
+.PHONY: install test trials lint lock
 
 install:
 	@deploy/install requirements-dev.lock
 
 test: install $(AXE)
-	$(BIN)/python -P -m pytest -q -n auto --dist worksteal $(ARGS)
+	$(BIN)/python -P -m pytest -q -n auto --dist worksteal -m 'not trial' $(ARGS)
+
+trials: install
+	$(BIN)/python -P -m pytest -q -n 2 -m trial tests/service/test_trials.py
 
 # The browser test checks accessibility with it, and skips without it.
 $(AXE): | install

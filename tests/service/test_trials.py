@@ -41,6 +41,7 @@ def run_trial(name):
     return output
 
 
+@pytest.mark.trial
 @pytest.mark.timeout(400)
 def test_nothing_is_lost_or_doubled_while_workers_and_their_servers_fail():
     require_program("postgres", *FOLDERS)
@@ -48,6 +49,7 @@ def test_nothing_is_lost_or_doubled_while_workers_and_their_servers_fail():
     assert "Postgres freeze 1" in run_trial("faults")
 
 
+@pytest.mark.trial
 @pytest.mark.timeout(400)
 def test_nor_while_the_embedded_service_is_killed_and_its_disk_is_full():
     mount = [require_program("unshare"), "-rm", "mount", "-t", "tmpfs", "tmpfs", "/tmp"]
