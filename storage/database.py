@@ -72,10 +72,10 @@ class Database:
                 session.execute(text("SET LOCAL idle_in_transaction_session_timeout = '3s'"))
             self._pass_guard(session)
             if lock is not None:
-                session.execute(select(func.pg_advisory_xact_lock(_lock_number(lock))))
+                take_lock(session, lock)
             yield session
 
-    def guarded(self, guard: Callable[[Session], None]) -> Self:
+    def guarded(self, guard: Callable[[Session], None] | None) -> Self:
         """The same database, in which `guard` begins every transaction that writes, or raises."""
         view = copy.copy(self)
         view._guard = guard
@@ -137,6 +137,12 @@ class Database:
         return DatabaseUnavailable(
             f"Cannot use {self}: {cause}. Check that {remedy} and REVMEND_DATABASE_URL is right."
         )
+
+
+def take_lock(session: Session, lock: str) -> None:
+    """Until the transaction ends. SQLite has only one writer anyway."""
+    if session.get_bind().dialect.name != "sqlite":
+        session.execute(select(func.pg_advisory_xact_lock(_lock_number(lock))))
 
 
 def share_lock(session: Session, lock: str) -> None:

@@ -23,6 +23,7 @@ class NewErrand:
     kind: str
     repository: str
     """`owner/name`. It is stored in lower case, as in reviews."""
+    repository_id: int | None = None
     pull_number: int | None = None
     installation_id: int | None = None
     payload: dict[str, Any] = field(default_factory=dict)
@@ -40,6 +41,7 @@ class Errand:
     id: int
     kind: str
     repository: str
+    repository_id: int | None
     pull_number: int | None
     installation_id: int | None
     payload: dict[str, Any]
@@ -93,6 +95,12 @@ class Errand:
             row.status, row.lease, row.error = "queued", None, error
             row.due_at, row.attempts = now(session) + delay, row.attempts - 1
 
+    def hand_over(self, repository: str) -> None:
+        """Queues it again under its repository's present name, without counting this attempt."""
+        with self.holding() as (session, row):
+            row.status, row.lease, row.repository = "queued", None, repository
+            row.due_at, row.attempts = now(session), row.attempts - 1
+
 
 def add_errand(session: Session, new: NewErrand) -> None:
     """Transactions that may add the same key at once must hold a common lock."""
@@ -143,6 +151,7 @@ def claim_errand(database: Database, duration: timedelta, runner: str = "") -> E
             id=row.id,
             kind=row.kind,
             repository=row.repository,
+            repository_id=row.repository_id,
             pull_number=row.pull_number,
             installation_id=row.installation_id,
             payload=row.payload,

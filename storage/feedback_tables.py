@@ -42,13 +42,18 @@ class ErrandRow(Table):
     """A small task that is not a review, such as answering a comment."""
 
     __tablename__ = "errands"
-    __table_args__ = (Index("errands_by_status", "status", "repository", "pull_number", "kind"),)
+    __table_args__ = (
+        Index("errands_by_status", "status", "repository", "pull_number", "kind"),
+        Index("errands_by_age", "status", "due_at"),
+    )
 
     id: Mapped[int] = mapped_column(SERIAL, primary_key=True)
     kind: Mapped[str]
     status: Mapped[ErrandStatus] = mapped_column(AnyText)
     key: Mapped[str | None] = mapped_column(unique=True)
     repository: Mapped[str]
+    repository_id: Mapped[int | None] = mapped_column(BigInteger)
+    """GitHub's, if a delivery asked for the errand."""
     pull_number: Mapped[int | None] = mapped_column(BigInteger)
     installation_id: Mapped[int | None] = mapped_column(BigInteger)
     created_at: Mapped[datetime]

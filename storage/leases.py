@@ -21,7 +21,7 @@ _NOT_WAITING: dict[str, Any] = {"waits_for": None, "waiting_since": None, "found
 
 
 class LeaseLost(Exception):
-    """The review was superseded, purged or given to another attempt. Its old holder must stop."""
+    """The work was superseded, purged, moved or given to another attempt. Its holder must stop."""
 
 
 @dataclass(frozen=True)
@@ -68,14 +68,14 @@ class Lease:
             raise LeaseLost(self.review_id)
         return review
 
-    def pin_head(self, head: str, title: str) -> Sequence[str]:
+    def pin_head(self, repository_id: int, head: str, title: str) -> Sequence[str]:
         """Notes the pull request's current head, and supersedes earlier reviews of other heads.
 
         A later review is left alone, as the head may have moved again since it was read. So is
         one that is posting: this review will wait for it.
         """
         with self.holding(self._pull_lock()) as (session, review):
-            review.head, review.title = head, title
+            review.repository_id, review.head, review.title = repository_id, head, title
             is_outdated = (ReviewRow.created_at < review.created_at) & (ReviewRow.head != head)
             return supersede(session, _same_pull(review) & is_outdated)
 
@@ -141,6 +141,13 @@ class Lease:
             review.due_at = now(session) if to_the_back else review.due_at
             _release(review, "queued")
 
+    def hand_over(self, repository: str) -> None:
+        """The same, under its repository's present name."""
+        with self.holding() as (_, review):
+            review.attempts -= 1
+            review.repository = repository
+            _release(review, "queued")
+
     def put_off(self, delay: timedelta, error: str) -> None:
         """Like `retry`, but this attempt does not count."""
         with self.holding() as (session, review):
@@ -171,7 +178,7 @@ def purge_lock(repository: str) -> str:
 
 
 def until_purged(database: Database, session: Session, repository: str | None) -> Database:
-    """For work that is being claimed: once the repository is purged, all its writes are refused.
+    """For work that is being claimed: once the name is purged or given up, its writes fail.
 
     Its lease would not do, since not every write is made under that.
     """

@@ -32,6 +32,7 @@ class NewReview:
     strategy: str
     title: str = ""
     repository: str | None = None
+    repository_id: int | None = None
     pull_number: int | None = None
     installation_id: int | None = None
     base: str | None = None

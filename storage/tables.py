@@ -42,6 +42,7 @@ class ReviewRow(Table):
         Index("reviews_by_turn", "waits_for", "status", "repository", "due_at", "attempts"),
         Index("reviews_by_expiry", "expired_at", "finished_at"),
         Index("reviews_by_prompt_expiry", "prompts_expired_at", "finished_at"),
+        Index("reviews_by_installation", "installation_id", "repository"),
     )
 
     id: Mapped[str] = mapped_column(primary_key=True)
@@ -49,6 +50,8 @@ class ReviewRow(Table):
 
     repository: Mapped[str | None]
     """`owner/name` on GitHub, another remote's URL, or a folder. None for a diff."""
+    repository_id: Mapped[int | None] = mapped_column(BigInteger)
+    """GitHub's, for a pull request: from the delivery, or once it has been read."""
     pull_number: Mapped[int | None] = mapped_column(BigInteger)
     installation_id: Mapped[int | None] = mapped_column(BigInteger)
     base: Mapped[str | None]
@@ -184,8 +187,18 @@ class WarmUpRow(Table):
     """None while it waits. The row stays, as the only sign that a worker may hold the code."""
 
 
+class RepositoryRow(Table):
+    """Which of GitHub's repositories it is whose rows are stored under a name."""
+
+    __tablename__ = "repositories"
+
+    id: Mapped[int] = mapped_column(BigInteger, primary_key=True, autoincrement=False)
+    """GitHub's."""
+    name: Mapped[str] = mapped_column(unique=True)
+
+
 class PurgeRow(Table):
-    """A repository's latest purge, by which every worker knows to clear its own cache."""
+    """When a name was last purged or given up, by which every worker knows to clear its cache."""
 
     __tablename__ = "purges"
 

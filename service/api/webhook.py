@@ -105,9 +105,9 @@ def _store(
 
 
 def _is_admitted(backend: Backend, wanted: Wanted | IndexWanted) -> bool:
-    """What is stored of a repository is deleted even if that is no longer served."""
-    deletes = isinstance(wanted, Wanted) and wanted.deletes
-    return deletes or backend.jobs.terms_for(wanted.repository).served
+    """What is stored of a repository is looked after even if that is no longer served."""
+    is_upkeep = isinstance(wanted, Wanted) and wanted.is_upkeep
+    return is_upkeep or backend.jobs.terms_for(wanted.repository).served
 
 
 def _new_review(backend: Backend, wanted: ReviewWanted) -> NewReview:
@@ -121,6 +121,7 @@ def _new_review(backend: Backend, wanted: ReviewWanted) -> NewReview:
     return replace(
         new_review(JobRequest(source), backend.jobs.github),
         installation_id=wanted.installation_id,
+        repository_id=wanted.repository_id,
         head=wanted.head,
         title=wanted.title,
     )

@@ -18,6 +18,7 @@ from storage.feedback_tables import ErrandRow, LearningRow
 from storage.leases import pull_lock
 from storage.model_calls import UnitResultRow
 from storage.pull_tables import PullFindingRow, PullRow
+from storage.repositories import holds_set_aside
 from storage.tables import UNFINISHED, FindingRow, FixRow, ModelCallRow, ReviewRow
 
 ABANDONED = timedelta(days=365)
@@ -57,6 +58,8 @@ def _serves_its_pull(moment: datetime) -> ColumnElement[bool]:
         PullRow.repository == ReviewRow.repository,
         PullRow.number == ReviewRow.pull_number,
         PullRow.state == "open",
+        # No delivery would ever tell that it was closed.
+        ~holds_set_aside(PullRow.repository),
     )
     has_errand = exists().where(
         ErrandRow.status.in_(UNFINISHED),
@@ -132,6 +135,13 @@ def _expire_pull(session: Session, review: ReviewRow) -> None:
         tracked = msgspec.convert(row.tracked, Tracked)
         row.tracked = msgspec.to_builtins(replace(tracked, finding=_identity(tracked.finding)))
     session.execute(update(LearningRow).filter_by(**pull).values(code=""))
+
+
+def with_texts_of(known: Finding, expired: Finding) -> Finding:
+    """Gives back the words by which a finding is recognised, if it has lost them."""
+    if expired.explanation != _EXPIRED_FINDING:
+        return expired
+    return replace(expired, title=known.title, explanation=known.explanation, code=known.code)
 
 
 def _identity(finding: Finding) -> Finding:

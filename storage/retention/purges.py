@@ -17,7 +17,15 @@ from storage.feedback_tables import AuditRow, ErrandRow, LearningRow, VerdictRow
 from storage.leases import purge_lock
 from storage.pull_tables import PullFindingRow, PullRow
 from storage.spending import SpendingRow
-from storage.tables import DeliveryRow, FindingRow, ModelCallRow, PurgeRow, ReviewRow, WarmUpRow
+from storage.tables import (
+    DeliveryRow,
+    FindingRow,
+    ModelCallRow,
+    PurgeRow,
+    RepositoryRow,
+    ReviewRow,
+    WarmUpRow,
+)
 
 _REVIEWS_A_BATCH = 20
 # Longer than any job, errand or fetch that was under way can last.
@@ -70,17 +78,17 @@ def stored_repositories(database: Database) -> set[str]:
 
 def repositories_through(database: Database, installation_id: int) -> set[str]:
     """Those for which the installation has sent a delivery."""
-    names = union(
-        *(
-            select(func.lower(table.repository)).where(table.installation_id == installation_id)
-            for table in (ReviewRow, WarmUpRow)
+    names: CompoundSelect[str | None] = union(
+        select(ReviewRow.repository).where(ReviewRow.installation_id == installation_id),
+        select(func.lower(WarmUpRow.repository)).where(
+            WarmUpRow.installation_id == installation_id
         ),
         select(ErrandRow.repository).where(
             ErrandRow.installation_id == installation_id, ErrandRow.pull_number.is_not(None)
         ),
     )
     with database.reading() as session:
-        return set(session.scalars(names))
+        return set(filter(None, session.scalars(names)))
 
 
 def installations_of(database: Database, repository: str) -> set[int]:
@@ -95,13 +103,14 @@ def begin_purge(
     """After this no work on it goes on, and an errand sees to it that the rest is deleted."""
     with database.writing(purge_lock(repository)) as session:
         holdings = _holdings(session, repository)
-        session.merge(PurgeRow(repository=repository, id=uuid4().hex, created_at=now(session)))
+        fence_off(session, repository)
         _stop_reviews(session, repository)
         its_errands = delete(ErrandRow).where(ErrandRow.repository == repository)
         session.execute(its_errands.where(ErrandRow.kind != "purge"))
         for table in (PullFindingRow, PullRow, LearningRow, SpendingRow):
             session.execute(delete(table).where(table.repository == repository))
         session.execute(delete(WarmUpRow).where(func.lower(WarmUpRow.repository) == repository))
+        session.execute(delete(RepositoryRow).where(RepositoryRow.name == repository))
         # Who did what stays. The words quote findings, and people who quote code.
         entries = update(AuditRow).where(
             AuditRow.repository == repository, AuditRow.action != "purged"
@@ -119,6 +128,11 @@ def begin_purge(
         rest = NewErrand(kind="purge", repository=repository, payload={"repository": repository})
         add_errand(session, rest)
         return holdings
+
+
+def fence_off(session: Session, repository: str) -> None:
+    """Work that is under way can store no more, and each worker clears its cache of the name."""
+    session.merge(PurgeRow(repository=repository, id=uuid4().hex, created_at=now(session)))
 
 
 def delete_purged_reviews(database: Database, repository: str) -> Iterator[int]:

@@ -36,7 +36,7 @@ def test_a_holder_that_was_replaced_can_do_nothing(database):
         paused.load,
         paused.begin_posting,
         paused.hand_back,
-        lambda: paused.pin_head("a", ""),
+        lambda: paused.pin_head(1, "a", ""),
         lambda: paused.finish("complete"),
         lambda: paused.retry(timedelta(), ""),
     ):
@@ -83,7 +83,7 @@ def test_the_current_head_supersedes_only_earlier_reviews_of_other_heads(databas
     current = running(database, head="new", **PULL)
     queued(database, head="newer still", **PULL)
 
-    assert set(current.pin_head("new", "")) == {outdated.review_id, waiting.review_id}
+    assert set(current.pin_head(1, "new", "")) == {outdated.review_id, waiting.review_id}
     assert get_status(database, outdated.review_id) == "superseded"
     with pytest.raises(LeaseLost):
         outdated.renew()

@@ -11,8 +11,8 @@ from storage.pulls import Pull, PullKey, finding_at, findings_of, get_pull
 from storage.reviews import get_review
 from storage.tables import UNFINISHED
 from storage.verdicts import dismissals_of
-from workers.github.address import PullAddress
 from workers.github.client import PullRequest
+from workers.jobs.identity import read_errands_pull
 from workers.jobs.resources import Resources
 from workers.publishing.standing import restored
 
@@ -35,9 +35,7 @@ class Occasion:
 
     @cached_property
     def pull(self) -> PullRequest:
-        owner, _, name = self.key.repository.partition("/")
-        address = PullAddress(owner, name, self.key.number)
-        return self.resources.github.pull_request(address, self.errand.installation_id)
+        return read_errands_pull(self.errand, self.resources, self.key)
 
     @cached_property
     def stored(self) -> Pull:

@@ -42,6 +42,7 @@ def _start_review(exchange: Exchange, *, afresh: bool) -> str:
     new = replace(
         new_review(request, occasion.resources.settings.github),
         installation_id=occasion.errand.installation_id,
+        repository_id=pull.repository_id,
         head=pull.head_sha,
     )
     # No header can hold a line break, so no caller of the API can take this key.

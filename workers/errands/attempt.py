@@ -13,6 +13,7 @@ from storage.reviews import newest_review_id
 from workers.errands.kinds import KINDS, OUTLASTING
 from workers.github.errors import GitHubDown, RateLimited
 from workers.jobs.heartbeat import Heartbeat
+from workers.jobs.identity import NameUnknown
 from workers.jobs.masking import mask_secrets
 from workers.jobs.resources import Resources
 from workers.jobs.settings import JobSettings
@@ -35,7 +36,7 @@ def run_errand(errand: Errand, resources: Resources) -> None:
         try:
             _attempt(errand, resources)
         except (LeaseLost, Cancelled):
-            log.info("errand stopped", cause="it was purged or given to another attempt")
+            log.info("errand stopped", cause="it was purged, moved or given to another attempt")
 
 
 def _attempt(errand: Errand, resources: Resources) -> None:
@@ -62,6 +63,8 @@ def _attempt(errand: Errand, resources: Resources) -> None:
 
 
 def _is_patient(errand: Errand, settings: JobSettings, error: Unavailable) -> bool:
+    if isinstance(error, NameUnknown):
+        return False
     if isinstance(error, MirrorBusy) and errand.age.total_seconds() <= settings.timing.outage:
         return True
     return isinstance(error, GitHubDown) or errand.kind in OUTLASTING

@@ -10,6 +10,7 @@ from storage.errands import Errand
 from workers.conversation.comments import answer_comment
 from workers.conversation.polling import gather_feedback, note_thread
 from workers.errands import pulls
+from workers.errands.naming import note_naming
 from workers.jobs.resources import Resources
 from workers.retention.purging import finish_purge, uninstall
 
@@ -25,6 +26,7 @@ KINDS: dict[str, Callable[[Errand, Resources], None]] = {
     "merge_group": pulls.merge_group,
     "uninstall": uninstall,
     "purge": finish_purge,
+    "naming": note_naming,
 }
 OUTLASTING = ("announce", "redraw", "uninstall", "purge")
 """They conclude check runs or delete data, so they wait out any outage, however long."""

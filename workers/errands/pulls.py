@@ -14,11 +14,10 @@ from storage import postings
 from storage.errands import Errand, NewErrand, queue_errand
 from storage.pulls import PullKey, get_pull, note_gate, pulls_at
 from storage.reviews import NewReview, submit
-from workers.github.address import PullAddress
 from workers.github.checkout import open_pull
 from workers.github.checks import Checks
-from workers.github.client import PullRequest
 from workers.jobs.admission import skip_of
+from workers.jobs.identity import read_errands_pull
 from workers.jobs.pull_page import PullPage, remember
 from workers.jobs.pull_review import LONGEST_WAIT_FOR_A_TURN, TURN_POLL_SECONDS, require_patience
 from workers.jobs.request import JobRequest, PullSource, new_review
@@ -97,12 +96,8 @@ class _Visit:
         self._resources = resources
         self._database = errand.database
         self._key = PullKey(errand.repository, number)
-        owner, _, name = errand.repository.partition("/")
-        self._address = PullAddress(owner, name, number)
         self.posts = _posts(errand, resources)
-        self.pull: PullRequest = resources.github.pull_request(
-            self._address, errand.installation_id
-        )
+        self.pull = read_errands_pull(errand, resources, self._key)
         remember(self._database, self._key, self.pull)
 
     def stop_outdated(self) -> None:
@@ -139,9 +134,14 @@ class _Visit:
                 page.redraw()
 
     def new_review(self, *, automatic: bool) -> NewReview:
-        source = PullSource(self._address, self._resources.github.is_app, automatic=automatic)
+        source = PullSource(self.pull.address, self._resources.github.is_app, automatic=automatic)
         new = new_review(JobRequest(source), self._resources.settings.github)
-        return replace(new, installation_id=self._errand.installation_id, head=self.pull.head_sha)
+        return replace(
+            new,
+            installation_id=self._errand.installation_id,
+            repository_id=self.pull.repository_id,
+            head=self.pull.head_sha,
+        )
 
     def queue_announcement(self) -> None:
         announcement = NewErrand(

@@ -18,14 +18,14 @@ from workers.github.credentials import App, AppItself, Credentials, Installation
 from workers.github.errors import HeadMoved, Outdated, Refused
 from workers.github.session import Session
 from workers.github.settings import GitHubSettings
-from workers.github.shapes import CommitId, Repository, User
+from workers.github.shapes import CommitId, KnownRepository, Repository, User
 from workers.github.transport import LONGEST_SLEEP_SECONDS, Transport
 
 
 class _Base(msgspec.Struct):
     ref: str
     sha: CommitId
-    repo: Repository
+    repo: KnownRepository
 
 
 class _Head(msgspec.Struct):
@@ -63,6 +63,7 @@ class PullRequest:
 
     address: PullAddress
     """With the repository's present name, in GitHub's spelling."""
+    repository_id: int
     title: str
     body: str
     state: Literal["open", "closed"]
@@ -165,6 +166,7 @@ class GitHub:
         present = PullAddress(owner, name, address.number)
         return PullRequest(
             address=present,
+            repository_id=reply.base.repo.id,
             title=printable(reply.title),
             body=printable(reply.body or ""),
             state=reply.state,
@@ -182,6 +184,15 @@ class GitHub:
             repository_url=f"{self._web_url}/{present.repository}",
             session=session,
         )
+
+    def repository(self, name: str) -> KnownRepository | None:
+        """None if none that revmend may read has this name, or has left a redirect there."""
+        try:
+            return self.session(name, None).read(f"/repos/{name}", KnownRepository)
+        except Refused as refusal:
+            if refusal.status == 404:
+                return None
+            raise
 
     def session(self, repository: str, installation_id: int | None) -> Session:
         credentials = self._credentials(repository, installation_id)

@@ -114,6 +114,7 @@ def _errand(
     return NewErrand(
         kind=kind,
         repository=address.repository,
+        repository_id=event.repository.id,
         pull_number=address.number,
         installation_id=event.installation_id,
         payload=msgspec.to_builtins(payload),

@@ -38,6 +38,7 @@ class _Event(Event, kw_only=True):
         return NewErrand(
             kind=kind,
             repository=self.repository.full_name,
+            repository_id=self.repository.id,
             pull_number=pull_number,
             installation_id=self.installation_id,
             payload=payload,
@@ -91,6 +92,7 @@ def _on_pull(delivery: _PullEvent) -> Wanted | Ignored:
     review = ReviewWanted(
         address=address,
         installation_id=delivery.installation_id,
+        repository_id=delivery.repository.id,
         head=pull.head.sha,
         title=mask_text(printable(pull.title or "")),
         pushed_over=delivery.before,

@@ -1,4 +1,4 @@
-"""Reads a delivery that says that the App has lost repositories."""
+"""Reads a delivery that says that a repository has a new name, or that the App has lost some."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import msgspec
 
 from storage.errands import NewErrand
 from workers.github.address import check_repository_name
-from workers.github.shapes import Numbered, Repository
+from workers.github.shapes import KnownRepository, Numbered, Repository
 from workers.github.wanted import Ignored, Wanted
 
 _REMOVING_ACTIONS = {
@@ -14,7 +14,8 @@ _REMOVING_ACTIONS = {
     "installation_repositories": "removed",
     "repository": "deleted",
 }
-REMOVAL_EVENTS = tuple(_REMOVING_ACTIONS)
+_NAMING_ACTIONS = ("created", "renamed", "transferred")
+REPOSITORY_EVENTS = tuple(_REMOVING_ACTIONS)
 
 
 class Removal(msgspec.Struct, frozen=True):
@@ -24,33 +25,68 @@ class Removal(msgspec.Struct, frozen=True):
     """In lower case. GitHub may name none."""
     is_whole: bool
     """The installation itself is gone, and its number is never given out again."""
+    repository_ids: tuple[int, ...] = ()
     checked_to: str = ""
     """The repositories are gone through by name, and those up to this one are done."""
 
 
-class _Event(msgspec.Struct):
+class Naming(msgspec.Struct, frozen=True):
+    """The payload of the errand `naming`."""
+
+    repository_id: int
+    name: str
+    """In lower case."""
+
+
+class _RemovalEvent(msgspec.Struct):
     installation: Numbered
     repository: Repository | None = None
     repositories: list[Repository] | None = None
     repositories_removed: list[Repository] | None = None
 
 
-def read_removal_event(event: str, payload: dict[str, Any]) -> Wanted | Ignored:
-    """`event` is one of `REMOVAL_EVENTS`."""
+class _NamingEvent(msgspec.Struct):
+    installation: Numbered
+    repository: KnownRepository
+
+
+def read_repository_event(event: str, payload: dict[str, Any]) -> Wanted | Ignored:
+    """`event` is one of `REPOSITORY_EVENTS`."""
     action = str(payload.get("action"))
-    if action != _REMOVING_ACTIONS[event]:
-        return Ignored(f"the action {action[:60]!r} removes no repository")
-    delivery = msgspec.convert(payload, _Event)
+    if action == _REMOVING_ACTIONS[event]:
+        return _on_removal(msgspec.convert(payload, _RemovalEvent), event == "installation")
+    if event == "repository" and action in _NAMING_ACTIONS:
+        return _on_naming(msgspec.convert(payload, _NamingEvent))
+    return Ignored(f"the action {action[:60]!r} removes no repository")
+
+
+def _on_removal(delivery: _RemovalEvent, is_whole: bool) -> Wanted:
     lost = [delivery.repository] if delivery.repository else []
     lost += delivery.repositories_removed or delivery.repositories or []
     for repository in lost:
         check_repository_name(repository.full_name)
-    named = tuple(repository.full_name.lower() for repository in lost)
-    errand = NewErrand(
-        kind="uninstall",
-        # It is of no one repository, so that it outlives the purges that it starts.
-        repository=f"installation {delivery.installation.id}",
-        installation_id=delivery.installation.id,
-        payload=msgspec.to_builtins(Removal(named, is_whole=event == "installation")),
+    removal = Removal(
+        named=tuple(repository.full_name.lower() for repository in lost),
+        is_whole=is_whole,
+        repository_ids=tuple(repository.id for repository in lost if repository.id),
     )
-    return Wanted(reason="the repositories' data will be deleted", errands=(errand,), deletes=True)
+    reason = "the repositories' data will be deleted"
+    return _upkeep("uninstall", delivery.installation, removal, reason)
+
+
+def _on_naming(delivery: _NamingEvent) -> Wanted:
+    check_repository_name(delivery.repository.full_name)
+    naming = Naming(delivery.repository.id, delivery.repository.full_name.lower())
+    reason = "the repository's data will follow its name"
+    return _upkeep("naming", delivery.installation, naming, reason)
+
+
+def _upkeep(kind: str, installation: Numbered, payload: msgspec.Struct, reason: str) -> Wanted:
+    errand = NewErrand(
+        kind=kind,
+        # It is of no one repository, so that it outlives the purges and moves that it starts.
+        repository=f"installation {installation.id}",
+        installation_id=installation.id,
+        payload=msgspec.to_builtins(payload),
+    )
+    return Wanted(reason=reason, errands=(errand,), is_upkeep=True)

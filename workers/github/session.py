@@ -121,10 +121,10 @@ class Session:
             return self._transport.send(method, url, token, body, fence)
         except Refused as refusal:
             status = refusal.status
-            # A token keeps the permissions that it was made with, so a 403 retires it too.
-            replaceable = status in (401, 403) and self._credentials.discard(token)
-            if status == 401 and replaceable and renew:
+            if status not in (401, 403, 404):
+                raise
+            # A token keeps the permissions that it was made with, and the repository that then
+            # had the name.
+            if self._credentials.discard(token) and renew:
                 return self._authorised(method, url, body, fence, renew=False)
-            if status in (401, 403, 404):
-                raise Refused(f"{refusal} {self._credentials.remedy(status)}", status) from None
-            raise
+            raise Refused(f"{refusal} {self._credentials.remedy(status)}", status) from None

@@ -22,6 +22,14 @@ class User(msgspec.Struct):
 
 class Repository(msgspec.Struct):
     full_name: str
+    id: Identifier | None = None
+
+
+class KnownRepository(msgspec.Struct):
+    """Where its id is needed, which outlasts a rename."""
+
+    full_name: str
+    id: Identifier
 
 
 class Numbered(msgspec.Struct):

@@ -10,6 +10,7 @@ from workers.github.address import PullAddress
 class ReviewWanted:
     address: PullAddress
     installation_id: int | None
+    repository_id: int | None
     head: str
     title: str
     pushed_over: str | None = None
@@ -24,8 +25,8 @@ class Wanted:
     """What will happen, for the receipt."""
     review: ReviewWanted | None = None
     errands: tuple[NewErrand, ...] = ()
-    deletes: bool = False
-    """It removes data, so it is carried out even for a repository that is no longer served."""
+    is_upkeep: bool = False
+    """It removes or moves data, so it is done even for a repository that is no longer served."""
 
     @property
     def repository(self) -> str:

@@ -13,7 +13,7 @@ from retrieval.errors import BadInput
 from workers.github import comment_events
 from workers.github.address import check_repository_name
 from workers.github.pull_events import PULL_EVENTS, read_pull_event
-from workers.github.removal_events import REMOVAL_EVENTS, read_removal_event
+from workers.github.repository_events import REPOSITORY_EVENTS, read_repository_event
 from workers.github.shapes import Event, Repository
 from workers.github.wanted import Ignored, IndexWanted, Wanted
 
@@ -67,8 +67,8 @@ def _decide(event: str, payload: dict[str, Any]) -> Wanted | IndexWanted | Ignor
         return wanted
     if event in _COMMENT_EVENTS:
         return _COMMENT_EVENTS[event](payload)
-    if event in REMOVAL_EVENTS:
-        return read_removal_event(event, payload)
+    if event in REPOSITORY_EVENTS:
+        return read_repository_event(event, payload)
     if event == "push":
         return _decide_on_push(msgspec.convert(payload, _PushEvent))
     return Ignored(_NEEDLESS_EVENTS.get(event, f"revmend does not know the event {event[:60]!r}"))

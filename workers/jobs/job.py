@@ -36,7 +36,7 @@ def run_job(lease: Lease, resources: Resources) -> None:
         try:
             _Attempt(Job(lease, lease.load(), resources, heartbeat)).run()
         except (LeaseLost, Cancelled):
-            log.info("review stopped", cause="it was superseded, purged or taken over")
+            log.info("review stopped", cause="it was superseded, purged, moved or taken over")
 
 
 class _Attempt:

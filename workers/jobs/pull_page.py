@@ -1,6 +1,6 @@
 """Draws a pull request's page and check runs from what is stored. The caller has the turn."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from storage.pulls import (
     past_of,
     pulls_at,
 )
+from storage.retention.expiry import with_texts_of
 from storage.reviews import get_review
 from storage.tables import UNFINISHED, ReviewRow
 from storage.verdicts import Dismissal, dismissals_of
@@ -55,10 +56,11 @@ class Adoption(NamedTuple):
         The page can be edited, so it has no say on a stored finding that blocks or is waived. Else
         it could settle the one, or hand the other's fingerprint and waiver to a new flaw.
         """
+        waived = {fingerprint for fingerprint, each in dismissals.items() if each.waives}
+        stored = self._with_expired_texts(stored, except_for=waived if gate else ())
         if not self.is_ahead or stored.head != self.stored_head:
             return [stored, *self.shown.pasts]
-        guarded = {fingerprint for fingerprint, each in dismissals.items() if each.waives}
-        guarded |= {
+        guarded = waived | {
             each.finding.fingerprint
             for each in stored.findings
             if gate and each.state == "open" and gate.blocks(each.finding)
@@ -66,6 +68,22 @@ class Adoption(NamedTuple):
         summary = self.shown.summary
         believed = (each for each in summary.findings if each.finding.fingerprint not in guarded)
         return [replace(summary, findings=tuple(believed)), stored, *self.shown.commented]
+
+    def _with_expired_texts(self, stored: Past, except_for: Collection[str]) -> Past:
+        """The page still has them, for a pull request that is reopened."""
+        on_the_page = {
+            each.finding.fingerprint: each.finding
+            for past in self.shown.pasts
+            for each in past.findings
+            if each.finding.fingerprint not in except_for
+        }
+        findings = (
+            replace(each, finding=with_texts_of(known, each.finding))
+            if (known := on_the_page.get(each.finding.fingerprint))
+            else each
+            for each in stored.findings
+        )
+        return replace(stored, findings=tuple(findings))
 
 
 class PullPage:

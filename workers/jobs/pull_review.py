@@ -26,6 +26,7 @@ from workers.github.checkout import open_pull
 from workers.github.client import PullRequest
 from workers.github.errors import HeadMoved, Outdated
 from workers.jobs.admission import Skip, skip_of
+from workers.jobs.identity import Origin, read_pull, require_name
 from workers.jobs.preview import delayed
 from workers.jobs.pull_page import Adoption, PullPage, remember
 from workers.jobs.request import PullSource
@@ -49,7 +50,10 @@ class PullReview:
         self._source = source
         self._database = job.lease.database
         self._settings = job.resources.settings
-        self._key = PullKey(source.address.repository.lower(), source.address.number)
+        # Not the name in the request, which the repository may have given up since.
+        self._key = PullKey(job.row.repository or "", source.address.number)
+        require_name(self._key)
+        self._origin = Origin(job.row.installation_id, job.row.repository_id)
         self._head = job.row.head
         self.posts = source.post and job.terms.served and job.terms.mode != "shadow"
 
@@ -81,6 +85,7 @@ class PullReview:
         return NewErrand(
             kind=kind,
             repository=self._key.repository,
+            repository_id=self._origin.repository_id,
             pull_number=self._key.number,
             installation_id=self._job.row.installation_id,
             payload=payload,
@@ -89,11 +94,12 @@ class PullReview:
     def _current_pull(self) -> PullRequest:
         """GitHub says which head is current, since deliveries come late and out of order."""
         job = self._job
-        pull = job.resources.github.pull_request(self._source.address, job.row.installation_id)
+        pull = read_pull(job.lease, job.resources.github, self._key, self._origin)
         if self._head is not None and self._head != pull.head_sha:
             raise self._mismatch(self._head, pull)
         self._head = pull.head_sha
-        for outdated in job.lease.pin_head(pull.head_sha, mask_text(job.asked.title or pull.title)):
+        title = mask_text(job.asked.title or pull.title)
+        for outdated in job.lease.pin_head(pull.repository_id, pull.head_sha, title):
             log.info("review finished", review=outdated, status="superseded")
         if self.posts:
             remember(self._database, self._key, pull)

@@ -1,6 +1,7 @@
 """Purges a repository, for a person or because the App has lost it."""
 
 import time
+from contextlib import suppress
 
 import msgspec
 import structlog
@@ -8,12 +9,14 @@ import structlog
 from retrieval.errors import BadInput, Unavailable
 from storage.database import Database
 from storage.errands import Errand
+from storage.repositories import is_set_aside, names_of
 from storage.retention import purges
 from storage.retention.purges import Holdings
 from workers.github.client import GitHub
 from workers.github.errors import Refused
-from workers.github.removal_events import Removal
+from workers.github.repository_events import Removal
 from workers.github.shapes import Numbered
+from workers.jobs.identity import follow_name
 from workers.jobs.resources import Resources
 from workers.jobs.settings import JobSettings
 from workers.retention.caches import cached_entries, clear_purged
@@ -66,8 +69,9 @@ def finish_purge(errand: Errand, resources: Resources) -> None:
 def uninstall(errand: Errand, resources: Resources) -> None:
     """Deliveries come late, twice and out of order, so GitHub is asked about each repository."""
     removal = msgspec.convert(errand.payload, Removal)
+    removal = _with_stored_names(errand, resources, removal)
     stored = purges.stored_repositories(errand.database).intersection(removal.named)
-    # Their former names too. And on a change from all repositories to some, none is named.
+    # On a change from all repositories to some, none is named.
     if removal.is_whole or not removal.named:
         stored |= purges.repositories_through(errand.database, errand.installation_id or 0)
     for repository in sorted(name for name in stored if name > removal.checked_to):
@@ -80,6 +84,17 @@ def uninstall(errand: Errand, resources: Resources) -> None:
         errand.remember(msgspec.to_builtins(progress))
 
 
+def _with_stored_names(errand: Errand, resources: Resources, removal: Removal) -> Removal:
+    """A repository may be stored under an earlier name, or its name may be another's by now."""
+    if not removal.is_whole:
+        for name in names_of(errand.database, removal.repository_ids):
+            if name > removal.checked_to and not is_set_aside(name):
+                with suppress(BadInput):
+                    follow_name(errand.database, resources.github, name)
+    named = names_of(errand.database, removal.repository_ids).union(removal.named)
+    return msgspec.structs.replace(removal, named=tuple(sorted(named)))
+
+
 def _delete_the_rest(database: Database, repository: str) -> None:
     for _ in purges.delete_purged_reviews(database, repository):
         time.sleep(PAUSE_SECONDS)
@@ -87,20 +102,27 @@ def _delete_the_rest(database: Database, repository: str) -> None:
 
 
 def _is_lost(errand: Errand, resources: Resources, removal: Removal, repository: str) -> bool:
-    is_named = repository in removal.named
+    if is_set_aside(repository):
+        return _is_lost_by_the_delivery(errand, removal, repository)
     try:
         present = _installation_on(resources.github, repository)
     except BadInput as error:
-        # As when the App itself was deleted. A later installation has a higher number.
+        # As when the App itself was deleted.
         log.warning("installation not checked", repository=repository, cause=str(error))
-        latest = max(purges.installations_of(errand.database, repository), default=0)
-        return (removal.is_whole or is_named) and latest <= (errand.installation_id or 0)
+        return _is_lost_by_the_delivery(errand, removal, repository)
     if present != errand.installation_id:
         return present is None
     may_lag = errand.age.total_seconds() < resources.settings.timing.pause * _LAG_PAUSES
     if may_lag and not removal.is_whole:
         raise Unavailable(f"GitHub's API still shows the App as installed on {repository}.")
     return removal.is_whole
+
+
+def _is_lost_by_the_delivery(errand: Errand, removal: Removal, repository: str) -> bool:
+    """For one about which GitHub cannot be asked. A later installation has a higher number."""
+    latest = max(purges.installations_of(errand.database, repository), default=0)
+    is_meant = removal.is_whole or repository in removal.named
+    return is_meant and latest <= (errand.installation_id or 0)
 
 
 def _installation_on(github: GitHub, repository: str) -> int | None:

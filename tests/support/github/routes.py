@@ -89,6 +89,11 @@ def get_user(call):
     return Reply(200, {"login": login})
 
 
+@route("GET", "/repos/{owner}/{repo}")
+def get_repository(call):
+    return Reply(200, call.admitted_repository("metadata").as_json())
+
+
 @route("GET", "/repos/{owner}/{repo}/installation")
 def get_installation(call):
     call.github.accounts.check_app(call.token)

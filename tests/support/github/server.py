@@ -157,8 +157,8 @@ class LoopbackGitHub:
         if redirect := self._redirect(request):
             return redirect
         for repository in self.repositories:
-            by_id = f"/repositories/{repository.id}/"
-            request.path = request.path.replace(by_id, f"/repos/{repository.full_name}/")
+            by_id = rf"^/repositories/{repository.id}\b"
+            request.path = re.sub(by_id, f"/repos/{repository.full_name}", request.path)
         found = find_route(request.method, request.path)
         if found is None:
             self._violated(request, ["no such route"])
@@ -175,9 +175,12 @@ class LoopbackGitHub:
         return reply
 
     def _redirect(self, request):
-        match = re.fullmatch(r"/repos/([^/]+/[^/]+)(/.*)", request.path)
+        match = re.fullmatch(r"/repos/([^/]+/[^/]+)(.*)", request.path)
+        # Once another repository takes a name, it leads to the former one no more.
+        if match is None or self.find(match[1]):
+            return None
         for repository in self.repositories:
-            if match and match[1].lower() in repository.former_names:
+            if match[1].lower() in repository.former_names:
                 location = f"{self.api_url}/repositories/{repository.id}{match[2]}"
                 status = 301 if request.method == "GET" else 307
                 return Reply(status, {"message": "Moved Permanently"}, {"Location": location})

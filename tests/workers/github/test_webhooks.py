@@ -20,7 +20,7 @@ def payload(action="opened", *, changes=None, name="acme/shop", **pull):
         "action": action,
         "changes": changes,
         "installation": {"id": 9},
-        "repository": {"full_name": name},
+        "repository": {"full_name": name, "id": 12},
         "pull_request": {
             "number": 3,
             "state": "open",
@@ -64,7 +64,7 @@ def test_an_empty_secret_matches_nothing():
 @pytest.mark.parametrize("form", [False, True])
 @pytest.mark.parametrize("action", ["opened", "reopened", "synchronize", "ready_for_review"])
 def test_new_code_wants_a_review(action, form):
-    wanted = ReviewWanted(PullAddress("acme", "shop", 3), 9, HEAD, "a+b & é")
+    wanted = ReviewWanted(PullAddress("acme", "shop", 3), 9, 12, HEAD, "a+b & é")
     assert read(payload(action), form=form).review == wanted
 
 

@@ -14,8 +14,9 @@ from storage.leases import Wait
 from storage.model_calls import keep_result
 from tests.support.access import field, text_of
 from tests.support.canary import CANARY, contents, fates, files_with, let_pass, tables_with
-from tests.support.github.conversation import say
-from tests.support.life import finding_comments
+from tests.support.github.conversation import grant, say
+from tests.support.life import finding_comments, threads
+from tests.support.model_server import finding, review
 from tests.support.rows import queued, race, running, sql
 from tests.support.service import TOKEN
 from tests.support.waiting import wait_for
@@ -199,3 +200,29 @@ def test_a_runner_expires_by_itself_but_gives_a_client_time_to_fetch_its_report(
         wait_for(lambda: expired(jobs.database), "the old review to expire")
     apply_retention(jobs.database, jobs.settings, threading.Event())
     assert expired(jobs.database) == {"old"}
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("config", "expected"),
+    [("", ["dismissed"]), ('fail_on = "high"\n', ["dismissed", ""])],
+    ids=["no gate", "gate"],
+)
+def test_after_expiry_the_page_recognises_an_edited_finding_unless_it_would_lift_a_gate(
+    life, jobs, github, model, config, expected
+):
+    repository = github.repository("acme/steps", {".revmend.toml": config})
+    grant(repository, "maintainer")
+    steps = "".join(f"step_{number} = {number}\n" for number in range(1, 41))
+    pull = repository.open_pull({"steps.txt": steps})
+    model.script = [review(finding("steps.txt", 5))]
+    life.open(pull)
+    life.live(say(pull, "/revmend dismiss It is meant so.", thread=finding_comments(pull)[0]))
+    pull.close()
+    life.live(pull.delivery("closed"))
+    after(jobs, 31)
+
+    pull.reopen()
+    pull.push({"steps.txt": steps.replace("step_5 = 5\n", "step_5 = 5 + 0\n")})
+    life.live(pull.delivery("reopened"))
+    assert [standing for *_, standing in threads(pull)] == expected
