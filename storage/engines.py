@@ -36,15 +36,29 @@ _MALFORMED = (
 
 
 def open_engine(address: str) -> Engine:
-    try:
-        url = make_url(address)
-    except (ArgumentError, ValueError):
-        raise BadInput(_MALFORMED) from None
+    url = _parsed(address)
     if url.drivername in _POSTGRES_SCHEMES and "@" not in f"{url.host}{url.database}":
         return _open_postgres(url)
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return _open_sqlite(Path(str(url.database)))
     raise BadInput(_MALFORMED)
+
+
+def require_existing(address: str) -> None:
+    """Opening a SQLite database creates it, which would hide a mistyped path."""
+    url = _parsed(address)
+    if url.get_backend_name() == "sqlite" and url.database and not Path(url.database).exists():
+        raise BadInput(
+            f"There is no database at {url.database}. Give this command the service's"
+            " REVMEND_DATA_DIR or REVMEND_DATABASE_URL."
+        )
+
+
+def _parsed(address: str) -> URL:
+    try:
+        return make_url(address)
+    except (ArgumentError, ValueError):
+        raise BadInput(_MALFORMED) from None
 
 
 def _open_postgres(url: URL) -> Engine:

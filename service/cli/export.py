@@ -10,7 +10,7 @@ from scoring.export.examples import examples_of
 from scoring.export.layouts import LAYOUTS
 from service.cli.naming import stored_name
 from service.cli.output import write
-from service.cli.starting import open_database
+from service.cli.starting import open_existing_database
 from service.cli.telling import tell
 from service.settings import Settings
 from storage.history import Selection, count_expired, judged_findings
@@ -31,7 +31,7 @@ def print_export(
     if selection.since and selection.until and selection.since > selection.until:
         raise BadInput("--since is later than --until. Swap them.")
     findings = records = 0
-    with open_database(settings) as database:
+    with open_existing_database(settings) as database:
         for judged in judged_findings(database, selection):
             findings += 1
             for example in examples_of(judged):

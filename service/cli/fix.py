@@ -10,6 +10,7 @@ from analyzers.repair.patch import for_any_folder
 from analyzers.report import Fix, Report
 from analyzers.scan import scan
 from retrieval.errors import BadInput
+from retrieval.snapshots.commit import CommitSnapshot
 from retrieval.snapshots.git import GitRepository
 from retrieval.snapshots.snapshot import Snapshot, Unreadable
 from service.cli.output import exit_code, write
@@ -34,6 +35,11 @@ def deliver_fixes(path: Path | None, review: str | None, apply: bool, settings: 
         # Read anew, since a file may have been edited while the model worked.
         tree, _ = open_files(path, settings, stack)
         merged = merge_fixes([each.fix for each in report.findings if each.fix], tree)
+        if apply and isinstance(tree, CommitSnapshot):
+            raise BadInput(
+                f"{path} is a bare repository, with no files to write. Leave out --apply, and"
+                " apply the patch in a clone."
+            )
         if apply:
             files = merged.files.items()
             rewrite_files(root, [Rewrite(name, _content(tree, name), new) for name, new in files])

@@ -10,7 +10,7 @@ import typer
 
 from retrieval.errors import BadInput
 from service.cli.exits import EXIT_FINDING
-from service.cli.starting import open_database, read_settings
+from service.cli.starting import open_database, open_existing_database, read_settings
 from service.cli.telling import complain
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def encryption_keys() -> None:
     from service.wiring import open_vault
 
     settings = read_settings()
-    with open_database(settings) as database:
+    with open_existing_database(settings) as database:
         tally = reseal_everything(open_vault(settings, database, []))
     print(f"Moved {counted(tally['moved'], 'item')} to the first key.")
     if tally["unreadable"]:

@@ -34,3 +34,11 @@ def open_database(settings: "Settings") -> AbstractContextManager["Database"]:
     log_warnings(settings)
     settings.make_data_dir()
     return current_database(settings.database_url)
+
+
+def open_existing_database(settings: "Settings") -> AbstractContextManager["Database"]:
+    """For a command whose answer about a new, empty database would pass for the service's."""
+    from storage.engines import require_existing
+
+    require_existing(settings.database_url)
+    return open_database(settings)

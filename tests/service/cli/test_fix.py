@@ -66,6 +66,14 @@ def test_one_file_is_fixed_alone(tmp_path):
     assert [BOUND in (tmp_path / name).read_bytes() for name in ("a.py", "b.py")] == [True, False]
 
 
+def test_a_bare_repository_gives_a_patch_and_refuses_to_apply_it(repository, tmp_path):
+    repository.commit({"a.py": FLAW})
+    repository.git("clone", "--quiet", "--bare", ".", tmp_path / "bare.git")
+    assert BOUND in revmend("fix", "bare.git", cwd=tmp_path).stdout
+    refused = revmend("fix", "bare.git", "--apply", cwd=tmp_path)
+    assert (refused.returncode, b"is a bare repository" in refused.stderr) == (2, True)
+
+
 def test_a_stored_review_is_applied_from_any_folder_of_its_repository(repository, reviewed):
     with Database(f"sqlite:///{os.environ['REVMEND_DATA_DIR']}/revmend.db") as database:
         upgrade(database)
