@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from analyzers.config import RepositoryConfig, load_config
 from analyzers.configuration.guidelines import gather_guidance
@@ -18,7 +19,7 @@ from analyzers.repair.repairer import Repairer
 from analyzers.report import Finding, Report
 from analyzers.review.ranking import rank_in_tree
 from analyzers.sarif.placing import with_imported
-from analyzers.security.analysis import StaticResult
+from analyzers.security.analysis import StaticResult, analyze_files
 from analyzers.security.batches import analyze_tree
 from analyzers.security.secrets.masking import Masker
 from analyzers.showing import MaskedIndex, masked_findings, masked_ports, without_ignored
@@ -35,6 +36,7 @@ from retrieval.snapshots.snapshot import Snapshot, Unreadable
 SCAN_NOTE = "No model takes part in a scan: only the static checks ran."
 MODEL_NOTE = "In a scan only the static checks look for flaws. The model only writes fixes."
 _LOADED_TOGETHER = 1000
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class ScanRequest:
     """Leads from the config's folder to the scanned one."""
     fix: bool = True
     only: str | None = None
-    """The one file to report on. The others are read where it uses them."""
+    """The one file to report on. The others are read where it uses them, or they use it."""
     baseline: frozenset[str] = frozenset()
     """The fingerprints of findings to leave out."""
     imported: Imported = NOTHING_IMPORTED
@@ -98,17 +100,7 @@ def scan_with_known(request: ScanRequest, ports: Ports) -> tuple[Report, tuple[F
             ports.progress("index", start, len(paths))
             index.load(paths[start : start + _LOADED_TOGETHER])
     with meter.stage("analysis"):
-        static = analyze_tree(
-            snapshot,
-            paths,
-            policy.specs,
-            ports.store,
-            lambda done, total: ports.progress("analysis", done, total),
-            request.cores,
-        )
-        scanned = set(paths)
-        static = replace(static, findings=[f for f in static.findings if f.path in scanned])
-        static = with_imported(static, request.imported, index, policy.specs, scanned)
+        static = _analysed(request, index, paths, ports)
     findings, suppressed = triage(static.findings, policy, index)
     known = [finding for finding in findings if finding.fingerprint in request.baseline]
     findings = [finding for finding in findings if finding.fingerprint not in request.baseline]
@@ -128,6 +120,50 @@ def scan_with_known(request: ScanRequest, ports: Ports) -> tuple[Report, tuple[F
         usage=meter.usage(),
     )
     return make_printable(report), make_printable(tuple(known))
+
+
+def _analysed(
+    request: ScanRequest, index: Index, paths: Sequence[str], ports: Ports
+) -> StaticResult:
+    """Only findings that lie in `paths` are kept."""
+    specs, scanned = request.policy.specs, set(paths)
+    if request.only:
+        static = analyze_files(index, paths, specs, with_callers=True)
+        notes = [*static.notes, *_leaving(request.only, static.findings)]
+    else:
+        progress = partial(ports.progress, "analysis")
+        static = analyze_tree(request.snapshot, paths, specs, ports.store, progress, request.cores)
+        notes = [*static.notes]
+    notes += _not_parsed(index, [path for path in paths if path in static.analysed])
+    inside = [finding for finding in static.findings if finding.path in scanned]
+    static = replace(static, findings=inside, notes=notes)
+    return with_imported(static, request.imported, index, specs, scanned)
+
+
+def _leaving(only: str, findings: Sequence[Finding]) -> list[str]:
+    sinks = {
+        f"{finding.path}:{finding.start_line}"
+        for finding in findings
+        if finding.path != only and any(step.path == only for step in finding.evidence)
+    }
+    remedy = "Scan the folder to have that reported."
+    return [f"Untrusted data goes from {only} to {_some(sorted(sinks))}. {remedy}"] if sinks else []
+
+
+def _not_parsed(index: Index, paths: Sequence[str]) -> list[str]:
+    places = [
+        f"{path}:{first}-{last}"
+        for path in paths
+        if (facts := index.facts(path))
+        for first, last in facts.unparsed[:1]
+    ]
+    cause = f"Lines of {counted(len(places), 'file')} do not parse"
+    return [f"{cause}, so a flaw there may be missed: {_some(places)}."] if places else []
+
+
+def _some(places: Sequence[str]) -> str:
+    named, more = ", ".join(places[:_MOST_NAMED]), len(places) - _MOST_NAMED
+    return f"{named} and {more:,} more" if more > 0 else named
 
 
 def _repaired(

@@ -94,10 +94,15 @@ def analyze_change(
 
 
 def analyze_files(
-    index: Index, paths: Sequence[str], specs: Sequence[Spec] = (), checks: Sequence[Check] = CHECKS
+    index: Index,
+    paths: Sequence[str],
+    specs: Sequence[Spec] = (),
+    checks: Sequence[Check] = CHECKS,
+    *,
+    with_callers: bool = False,
 ) -> StaticResult:
     """All that is wrong in these text files, and in what they call. Flows end on their sinks."""
-    tree = Tree(index, specs)
+    tree = Tree(index, specs, is_scanned_in_part=with_callers)
     index.load(paths)
     results = []
     for check in checks:

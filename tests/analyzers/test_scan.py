@@ -37,6 +37,25 @@ def test_each_query_that_is_built_for_one_wrapper_is_a_finding_of_its_own(store)
     assert left.fingerprint in {finding.fingerprint for finding in both}
 
 
+def test_one_file_has_the_findings_that_lie_in_it_and_a_note_on_flows_that_leave(store):
+    files = {**shop.BASE, **shop.HEAD}
+    (in_the_folder,) = scan_files(store, files).findings
+    (alone,) = scan_files(store, files, only="shop/db.py").findings
+    assert (alone.fingerprint, alone.fix) == (in_the_folder.fingerprint, in_the_folder.fix)
+    caller = scan_files(store, files, only="shop/views.py")
+    assert caller.findings == ()
+    assert "Untrusted data goes from shop/views.py to shop/db.py:10." in caller.notes[0]
+
+
+def test_lines_that_do_not_parse_are_noted(store):
+    broken = {f"a{number:02}.py": FLAW.replace("view():", "view()") for number in range(12)}
+    note = scan_files(store, {**broken, "whole.py": FLAW}, fix=False).notes[0]
+    assert note.startswith(
+        "Lines of 12 files do not parse, so a flaw there may be missed: a00.py:1-"
+    )
+    assert note.endswith("a09.py:1-5 and 2 more.")
+
+
 def test_every_file_is_accounted_for(store):
     files = {
         ".revmend.toml": 'ignore = ["docs/"]',

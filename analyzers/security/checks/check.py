@@ -20,6 +20,8 @@ class Tree:
     index: Index
     specs: Sequence[Spec] = ()
     """In addition to the shipped ones."""
+    is_scanned_in_part: bool = False
+    """The callers of a scanned file may not be scanned themselves."""
 
     @cached_property
     def program(self) -> Program:

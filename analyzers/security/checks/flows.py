@@ -45,10 +45,10 @@ def _review(versions: Versions, files: Sequence[FileChange]) -> Outcome:
 
 
 def _scan(tree: Tree, paths: Sequence[str]) -> Outcome:
-    """Every caller is scanned in its turn, so few are looked for here."""
+    """Where every caller is scanned in its turn, few are looked for here."""
 
     def needs_callers(_function: FunctionId, summary: Summary) -> bool:
-        return summary.has_guessed_sink and matters_to_callers(summary)
+        return (tree.is_scanned_in_part or summary.has_guessed_sink) and matters_to_callers(summary)
 
     search = Search(tree.program)
     seeds = [function for path in paths for function in tree.program.functions(path)]
