@@ -54,11 +54,14 @@ class Occasion:
         return review is not None and not review.expired_at and review.head == self.pull.head_sha
 
     def await_reviews(self) -> None:
-        """Has the errand tried again while one is under way, as long as it has attempts left."""
+        """Has the errand tried again while one is under way or due, if it has attempts left."""
         is_under_way = any(
             review.status in UNFINISHED for review in unconcluded_reviews(self.database, self.key)
         )
-        if is_under_way and self.errand.attempt < self.resources.settings.timing.attempts:
+        # The delivery of the latest push may not have come again yet.
+        is_due = self.pull.state == "open" and not (self.stored.paused or self.is_head_reviewed())
+        may_wait = self.errand.attempt < self.resources.settings.timing.attempts
+        if may_wait and (is_under_way or is_due):
             raise Unavailable("The pull request's review has not finished.")
 
     def standing(self) -> list[LoggedFinding]:

@@ -138,3 +138,26 @@ def test_nothing_is_posted_twice_and_what_was_said_since_holds_again(github, tmp
             happen(say(pull, "/revmend resume"))
         assert (threads(pull), len(replies(pull))) == (standing, 9)
         assert (len(pull.checks), pull.conclusion) == (1, "success")
+
+
+def test_a_waiver_waits_for_the_later_push_that_is_sent_again_after_it(github, tmp_path):  # noqa: F811
+    repository = github.repository(files={".revmend.toml": 'fail_on = "high"\n'})
+    grant(repository, "maintainer")
+    pull = repository.open_pull({"app.py": INJECTION})
+    with ModelServer(lambda call: review()) as model:
+        with running(f"sqlite:///{tmp_path}/lost.db", tmp_path, github, model) as life:
+            opened = pull.delivery("opened")
+            life.live(opened)
+            waiver = say(pull, "/revmend dismiss only we call it", thread=finding_comments(pull)[0])
+            life.live(waiver)
+            pull.push({"README.md": "A shop.\n"})
+            pushed = pull.delivery("synchronize")
+            life.live(pushed)
+
+        with running(f"sqlite:///{tmp_path}/restored.db", tmp_path / "new", github, model) as life:
+            for delivery in (opened, waiver, pushed):
+                life.live(delivery)
+            finish_everything(life)
+            assert sql(life.jobs.database, "SELECT action FROM audit_log") == [("waived",)]
+            assert sql(life.jobs.database, "SELECT reason FROM learnings") == [("only we call it",)]
+    assert (pull.conclusion, len(replies(pull))) == ("success", 1)
