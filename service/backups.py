@@ -13,6 +13,7 @@ from service.access.vault import Vault, WrongKey
 from service.cli.telling import complain, tell
 from service.settings import Settings
 from service.wiring import open_vault
+from storage.app_credentials import githubs_with_an_app
 from storage.backup.archive import GZIP_MAGIC
 from storage.backup.restoring import restore_backup
 from storage.backup.saving import save_backup
@@ -47,6 +48,12 @@ def _check_keys(vault: Vault) -> None:
     try:
         if vault.load():
             tell("The App's keys are those of that time. Store again any that was rotated since.")
+        elif others := githubs_with_an_app(vault.database):
+            complain(
+                "warning",
+                f"The backup's App is on {', '.join(others)}, not on {vault.github_url}. Set"
+                " REVMEND_GITHUB_URL to that, and give the service the key of that time.",
+            )
     except WrongKey:
         complain(
             "warning",

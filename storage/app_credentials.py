@@ -27,6 +27,11 @@ def sealed_apps(database: Database) -> Sequence[str]:
         return session.scalars(select(GitHubAppRow.sealed)).all()
 
 
+def githubs_with_an_app(database: Database) -> Sequence[str]:
+    with database.reading() as session:
+        return session.scalars(select(GitHubAppRow.github_url)).all()
+
+
 def replace_sealed_app(
     database: Database, old: str, new: str, entry: AuditEntry | None = None
 ) -> bool:

@@ -45,8 +45,15 @@ def in_use(path: Path, seconds: float) -> Iterator[None]:
                 os.utime(descriptor, ns=(time.time_ns(),) * 2)
 
 
+def _make_private(folder: Path) -> None:
+    """Its missing parents too, which may include the data folder."""
+    if not folder.parent.exists():
+        _make_private(folder.parent)
+    folder.mkdir(mode=0o700, exist_ok=True)
+
+
 def _take(path: Path, kind: int) -> int | None:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    _make_private(path.parent)
     try:
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     except FileNotFoundError:

@@ -16,6 +16,8 @@ def check_public_url(url: str | None) -> Diagnosis:
         detail = f"{url} can be reached only from this machine."
     elif not url.startswith("https://"):
         detail = f"{url} carries tokens and cookies unencrypted."
+    elif urlsplit(url).path:
+        detail = f"{url} has a path, but the pages are served only at the root of a host."
     else:
         return Diagnosis("Public URL", "ok", f"It is {url}.")
     return Diagnosis("Public URL", "warning", detail, remedy)

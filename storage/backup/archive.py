@@ -104,7 +104,8 @@ class ArchiveReader:
             if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
                 raise BadInput(
                     "This is not a revmend backup. Give the file that `revmend backup` wrote,"
-                    " still compressed. If it was unpacked, run gzip on it."
+                    " still compressed. If it was unpacked, run gzip on it; if it was packed"
+                    " twice, gunzip."
                 )
             if fields.get("version") != FORMAT_VERSION:
                 raise BadInput(

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 import structlog
 
+from retrieval.errors import Unavailable
 from storage.database import DatabaseUnavailable
 from storage.errands import Errand
 from storage.leases import Lease
@@ -96,5 +97,7 @@ def outliving_errors() -> Iterator[None]:
         yield
     except DatabaseUnavailable as error:
         log.warning("database unavailable", cause=str(error))
+    except Unavailable as error:
+        log.warning("work postponed", cause=str(error))
     except Exception:
         log.exception("runner failed")

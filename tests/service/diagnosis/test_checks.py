@@ -70,7 +70,12 @@ def test_a_secret_that_a_server_repeats_is_not_shown(tmp_path):
 
 
 def test_an_address_or_a_token_that_is_not_safe_gets_a_warning():
-    unsafe = ("https://localhost", "https://[::1]:8000", "http://revmend.example.com")
+    unsafe = (
+        "https://localhost",
+        "https://[::1]:8000",
+        "http://revmend.example.com",
+        f"{PUBLIC}/revmend",
+    )
     assert {check_public_url(url).state for url in unsafe} == {"warning"}
     assert check_public_url(PUBLIC).state == check_admin_token("x" * 32).state == "ok"
     assert check_admin_token("x" * 31).state == "warning"

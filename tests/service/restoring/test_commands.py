@@ -48,6 +48,11 @@ def test_a_restore_tells_of_tokens_and_of_a_key_that_is_missing(data_dir, tmp_pa
     said = revmend("restore", tmp_path / "backup.gz").stderr
     assert ("warning" in said, "rotated since" in said) == (False, True)
 
+    monkeypatch.setenv("REVMEND_DATA_DIR", str(tmp_path / "elsewhere"))
+    monkeypatch.setenv("REVMEND_GITHUB_URL", "https://github.example.com")
+    said = revmend("restore", tmp_path / "backup.gz").stderr
+    assert "warning: The backup's App is on https://github.com, not on" in said
+
 
 def test_the_file_is_private_and_replaces_only_a_backup_and_only_when_whole(data_dir, tmp_path):
     (folder := tmp_path / "backups").mkdir()
