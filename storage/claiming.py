@@ -11,6 +11,8 @@ from storage.tables import ReviewRow
 _SUSPECT_ATTEMPTS = 2
 # A repository is passed over only while others are claiming all that it has due.
 _REPOSITORIES_TRIED = 32
+# Made once, as an alias costs more to set up than its query does to run.
+_OTHER = aliased(ReviewRow)
 
 
 def next_due(session: Session, runner: str, moment: datetime) -> ReviewRow | None:
@@ -62,7 +64,7 @@ def _in_turn(session: Session, is_due: ColumnElement[bool]) -> list[str | None]:
         .group_by(ReviewRow.repository)
         .subquery()
     )
-    other, name = aliased(ReviewRow), waiting.c.repository
+    other, name = _OTHER, waiting.c.repository
     running = select(func.count()).where(
         other.status == "running", other.repository.is_not_distinct_from(name)
     )

@@ -17,6 +17,8 @@ from storage.leases import LeaseLost, until_purged
 from storage.pull_tables import PullRow
 from storage.tables import UNFINISHED
 
+_EARLIER = aliased(ErrandRow)
+
 
 @dataclass(frozen=True, kw_only=True)
 class NewErrand:
@@ -173,12 +175,11 @@ def release_errands_of(database: Database, runner: str) -> None:
 
 def _is_due(session: Session) -> ColumnElement[bool]:
     """A pull request's errands of one kind take turns, so that `resume` cannot overtake `pause`."""
-    earlier = aliased(ErrandRow)
     must_wait = exists().where(
-        earlier.status.in_(UNFINISHED),
-        earlier.repository == ErrandRow.repository,
-        earlier.pull_number == ErrandRow.pull_number,
-        earlier.kind == ErrandRow.kind,
-        earlier.id < ErrandRow.id,
+        _EARLIER.status.in_(UNFINISHED),
+        _EARLIER.repository == ErrandRow.repository,
+        _EARLIER.pull_number == ErrandRow.pull_number,
+        _EARLIER.kind == ErrandRow.kind,
+        _EARLIER.id < ErrandRow.id,
     )
     return ErrandRow.status.in_(UNFINISHED) & (ErrandRow.due_at <= now(session)) & ~must_wait

@@ -34,11 +34,22 @@ def open_pull(pull: PullRequest, mirrors: Mirrors) -> Iterator[Checkout]:
     """From the merge base to `pull.head_sha`, even if the pull request has moved on since."""
     remote = Remote(pull.clone_url, pull.session.token())
     with ExitStack() as held:
+        fetched: dict[str, Fetched] = {}
+
+        def fetch_together(*refs: str) -> None:
+            with from_github():
+                repository, commits = held.enter_context(mirrors.fetch(remote, refs))
+            for ref, commit in zip(refs, commits, strict=True):
+                fetched[ref] = Fetched(repository, (commit,))
 
         def fetch(ref: str) -> Fetched:
-            with from_github():
-                return held.enter_context(mirrors.fetch(remote, [ref]))
+            if ref not in fetched:
+                fetch_together(ref)
+            return fetched[ref]
 
+        # These two nearly always suffice, and then one round trip does.
+        with _unless_missing():
+            fetch_together(_pull_ref(pull), _base_candidates(pull)[0].ref)
         _fetch_head(pull, fetch)
         repository, base = _fetch_base(pull, fetch)
         change = change_from_git(repository, base=base, head=pull.head_sha)
@@ -66,10 +77,14 @@ def _unless_missing() -> Iterator[None]:
         pass
 
 
+def _pull_ref(pull: PullRequest) -> str:
+    return f"refs/pull/{pull.address.number}/head"
+
+
 def _fetch_head(pull: PullRequest, fetch: Callable[[str], Fetched]) -> None:
     """The base repository has the pull ref even when the branch is in a fork, or is deleted."""
     # The pull ref follows a push with some delay, and may since have been forced elsewhere.
-    for ref in (f"refs/pull/{pull.address.number}/head", pull.head_sha):
+    for ref in (_pull_ref(pull), pull.head_sha):
         with _unless_missing():
             if fetch(ref).repository.find(pull.head_sha):
                 return

@@ -119,4 +119,4 @@ def test_what_is_too_large_is_refused_at_its_first_download(app, github, shop, t
     github.meddle = count
     with pytest.raises(BadInput, match="Raise REVMEND_CACHE_GB"):
         changed(pull, Mirrors(tmp_path / "small", most_bytes=200_000))
-    assert sum(fetches) == (1 if side == "head" else 2)
+    assert sum(fetches) == 1
