@@ -5,6 +5,7 @@ import os
 import tempfile
 
 import pytest
+import structlog
 from hypothesis import settings
 
 from tests.support.repository import Repository
@@ -13,6 +14,10 @@ settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=
 settings.load_profile("seeded")
 # As in the command: imports and analyses make many objects and few cycles.
 gc.set_threshold(200_000)
+# By default it would draw each logged traceback with rich, which takes up to a second.
+structlog.configure(
+    processors=[structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
+)
 
 
 @pytest.hookimpl(optionalhook=True, wrapper=True)

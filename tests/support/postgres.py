@@ -41,7 +41,9 @@ def new_postgres_database(*, migrated=False):
     server, name = _server(), f"test_{uuid.uuid4().hex}"
     template = _migrated_postgres() if migrated else "template1"
     with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        # It takes half the time of the way that became the default in Postgres 15.
+        by_files = "STRATEGY FILE_COPY" if connection.info.server_version >= 150_000 else ""
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template} {by_files}")
     return f"{server}/{name}"
 
 

@@ -53,7 +53,9 @@ def rename(life, repository, name, is_told=True):
         life.live(repository.delivery("repository", "renamed"))
 
 
-@told_or_not
+@pytest.mark.parametrize(
+    ("database_url", "is_told"), [("postgres", True), ("sqlite", False)], indirect=["database_url"]
+)
 @pytest.mark.usefixtures("reviewed")
 def test_everything_follows_a_rename_and_nothing_is_posted_again(life, jobs, api, pull, is_told):
     before = notifications(pull)
@@ -91,8 +93,11 @@ def test_a_pull_request_that_is_closed_under_a_new_name_expires(life, jobs, pull
     assert tables_with(jobs.database, CANARY) == set()
 
 
-@told_or_not
-@pytest.mark.parametrize("private", [True, False], ids=["private", "public"])
+@pytest.mark.parametrize(
+    ("database_url", "is_told", "private"),
+    [("sqlite", True, True), ("sqlite", False, False), ("postgres", False, True)],
+    indirect=["database_url"],
+)
 @pytest.mark.usefixtures("reviewed")
 def test_the_next_holder_of_a_name_inherits_nothing(
     life, jobs, api, github, model, pull, is_told, private
