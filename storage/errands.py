@@ -97,6 +97,20 @@ class Errand:
             row.status, row.lease, row.error = "queued", None, error
             row.due_at, row.attempts = now(session) + delay, row.attempts - 1
 
+    def queue_sequel(
+        self, kind: str, pull_number: int | None, payload: dict[str, Any] | None = None
+    ) -> None:
+        """Another errand in the same repository."""
+        sequel = NewErrand(
+            kind=kind,
+            repository=self.repository,
+            repository_id=self.repository_id,
+            pull_number=pull_number,
+            installation_id=self.installation_id,
+            payload=payload or {},
+        )
+        queue_errand(self.database, sequel)
+
     def hand_over(self, repository: str) -> None:
         """Queues it again under its repository's present name, without counting this attempt."""
         with self.holding() as (session, row):

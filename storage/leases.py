@@ -68,6 +68,11 @@ class Lease:
             raise LeaseLost(self.review_id)
         return review
 
+    def pin_repository(self, repository_id: int) -> None:
+        """From now on it goes where that repository's data goes."""
+        with self.holding() as (_, review):
+            review.repository_id = repository_id
+
     def pin_head(self, repository_id: int, head: str, title: str) -> Sequence[str]:
         """Notes the pull request's current head, and supersedes earlier reviews of other heads.
 
@@ -274,7 +279,9 @@ def _requeue(session: Session, condition: ColumnElement[bool]) -> Sequence[str]:
     lost = select(ReviewRow).where(ReviewRow.status == "running", condition)
     reviews = session.scalars(lost.with_for_update(skip_locked=True)).all()
     for review in reviews:
-        review.error = "The process that ran it was killed or stopped answering."
+        # A move to another name takes the lease away from a process that is well.
+        if review.lease is not None:
+            review.error = "The process that ran it was killed or stopped answering."
         _release(review, "queued")
     return [review.id for review in reviews]
 

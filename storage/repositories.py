@@ -5,6 +5,7 @@ id lasts.
 """
 
 from collections.abc import Collection
+from datetime import datetime
 
 from sqlalchemy import ColumnElement, SQLColumnExpression, exists, select, update
 from sqlalchemy.orm import Session
@@ -14,12 +15,16 @@ from storage.database import Database, take_lock
 from storage.feedback_tables import AuditRow, ErrandRow, LearningRow, VerdictRow
 from storage.leases import purge_lock
 from storage.pull_tables import PullFindingRow, PullRow
-from storage.retention.purges import fence_off
-from storage.spending import SpendingRow
-from storage.tables import UNFINISHED, RepositoryRow, ReviewRow
+from storage.retention.purges import fence_off, is_being_purged
+from storage.spending import move_spending
+from storage.tables import UNFINISHED, PurgeRow, RepositoryRow, ReviewRow
 
 # With a colon it is no name on GitHub, so only a viewer without limits sees what is under it.
 _SET_ASIDE = "former:"
+
+
+class StaleName(Unavailable):
+    """What GitHub said may be older than what is stored. Ask it again."""
 
 
 def is_set_aside(name: str) -> bool:
@@ -43,16 +48,30 @@ def is_any_stored_as(database: Database, name: str) -> bool:
         return bool(session.scalar(select(exists().where(RepositoryRow.name == name))))
 
 
-def note_name(database: Database, repository_id: int, name: str) -> None:
-    """Takes what GitHub says now. Work that is under way on a name that is given up starts anew."""
+def may_have_moved(database: Database, name: str) -> bool:
+    """Whether a repository with a known id has the name, or may have had it."""
+    with database.reading() as session:
+        was_fenced_off = session.get(PurgeRow, name) is not None
+    return was_fenced_off or is_any_stored_as(database, name)
+
+
+def note_name(
+    database: Database, repository_id: int, name: str, last_move: datetime | None
+) -> None:
+    """Takes what GitHub says. Work that is under way on a name that is given up starts anew.
+
+    `last_move` is `last_purged_at` from before GitHub was asked: a slow reply must undo no move.
+    """
     if names_of(database, [repository_id]) == {name}:
         return
     # The guard of the caller's own work shares a lock that is needed here.
     with database.guarded(None).writing(lock="repositories") as session:
         holder = session.scalar(select(RepositoryRow).filter_by(name=name))
-        if holder is not None and holder.id != repository_id:
-            _move(session, holder, _name_aside(holder.id, name))
         own = session.get(RepositoryRow, repository_id)
+        if holder is not own:
+            _require_unmoved(session, {name, own.name if own else name}, last_move)
+        if holder is not None and holder is not own:
+            _move(session, holder, _name_aside(holder.id, name))
         if own is None:
             session.add(RepositoryRow(id=repository_id, name=name))
         elif own.name != name:
@@ -71,6 +90,12 @@ def home_of(database: Database, repository_id: int, former_name: str) -> str:
         return row.name
 
 
+def _require_unmoved(session: Session, names: set[str], since: datetime | None) -> None:
+    for row in session.scalars(select(PurgeRow).where(PurgeRow.repository.in_(names))):
+        if since is None or row.created_at > since:
+            raise StaleName(f"The data of {row.repository} was moved while GitHub was asked.")
+
+
 def _name_aside(repository_id: int, name: str) -> str:
     return f"{_SET_ASIDE}{name}:{repository_id}"
 
@@ -79,7 +104,9 @@ def _move(session: Session, repository: RepositoryRow, new: str) -> None:
     old = repository.name
     for name in (old, new):
         take_lock(session, purge_lock(name))
-        _require_no_purge(session, name)
+        # A purge deletes by name, so it would miss what is moved away and take what is moved in.
+        if is_being_purged(session, name):
+            raise Unavailable(f"The data under the name {name} is still being deleted.")
     fence_off(session, old)
     _take_leases_away(session, old)
     for work in (ReviewRow, ErrandRow):
@@ -88,19 +115,11 @@ def _move(session: Session, repository: RepositoryRow, new: str) -> None:
         is_its_own = (work.repository_id == repository.id) | has_ended
         its_work = update(work).where(work.repository == old, is_its_own)
         session.execute(its_work.values(repository=new))
-    for table in (PullRow, PullFindingRow, VerdictRow, LearningRow, SpendingRow, AuditRow):
+    for table in (PullRow, PullFindingRow, VerdictRow, LearningRow, AuditRow):
         session.execute(update(table).where(table.repository == old).values(repository=new))
+    move_spending(session, old, new)
     repository.name = new
     session.flush()
-
-
-def _require_no_purge(session: Session, name: str) -> None:
-    """It deletes by name, so it would miss what is moved away and take what is moved in."""
-    is_purging = exists().where(
-        ErrandRow.status.in_(UNFINISHED), ErrandRow.repository == name, ErrandRow.kind == "purge"
-    )
-    if session.scalar(select(is_purging)):
-        raise Unavailable(f"The data under the name {name} is still being deleted.")
 
 
 def _take_leases_away(session: Session, name: str) -> None:

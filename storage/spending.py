@@ -5,7 +5,7 @@ from datetime import UTC, date, timedelta
 from typing import Literal, NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, delete, func, select, update
-from sqlalchemy.orm import Mapped, Session, mapped_column
+from sqlalchemy.orm import Mapped, Session, aliased, mapped_column
 
 from storage.database import Database, now
 from storage.tables import Table
@@ -80,3 +80,14 @@ class Account:
             row = SpendingRow(repository=self.repository, day=day, spender=self.spender, tokens=0)
             session.add(row)
         return row
+
+
+def move_spending(session: Session, old: str, new: str) -> None:
+    """A review that stayed behind at an earlier move has spent under both names."""
+    there = aliased(SpendingRow)
+    is_same = (there.day == SpendingRow.day) & (there.spender == SpendingRow.spender)
+    pairs = select(SpendingRow, there).join(there, is_same & (there.repository == new))
+    for row, twin in session.execute(pairs.where(SpendingRow.repository == old)).all():
+        twin.tokens += row.tokens
+        session.delete(row)
+    session.execute(update(SpendingRow).filter_by(repository=old).values(repository=new))

@@ -11,13 +11,14 @@ from sqlalchemy.orm import Session
 from analyzers.render.counts import counted
 from storage.audit import AuditEntry, add_audit_entry
 from storage.bench_tables import BenchCaseRow, BenchScoreRow
-from storage.database import Database, now
+from storage.database import Database, now, share_lock, take_lock
 from storage.errands import NewErrand, add_errand
 from storage.feedback_tables import AuditRow, ErrandRow, LearningRow, VerdictRow
 from storage.leases import purge_lock
 from storage.pull_tables import PullFindingRow, PullRow
 from storage.spending import SpendingRow
 from storage.tables import (
+    UNFINISHED,
     DeliveryRow,
     FindingRow,
     ModelCallRow,
@@ -60,8 +61,9 @@ def holdings_of(database: Database, repository: str) -> Holdings:
 
 def is_known(database: Database, repository: str) -> bool:
     """It has data, or has been purged before."""
+    entry = exists().where(AuditRow.repository == repository, AuditRow.action == "purged")
     with database.reading() as session:
-        was_purged = session.get(PurgeRow, repository) is not None
+        was_purged = session.scalar(select(entry))
     return was_purged or repository in stored_repositories(database)
 
 
@@ -91,10 +93,13 @@ def repositories_through(database: Database, installation_id: int) -> set[str]:
         return set(filter(None, session.scalars(names)))
 
 
-def installations_of(database: Database, repository: str) -> set[int]:
-    through = select(ReviewRow.installation_id).where(ReviewRow.repository == repository)
+def last_installation_of(database: Database, repository: str) -> int | None:
+    """That of its newest review. After a transfer it need not be the highest."""
+    through = select(ReviewRow.installation_id).where(
+        ReviewRow.repository == repository, ReviewRow.installation_id.is_not(None)
+    )
     with database.reading() as session:
-        return set(filter(None, session.scalars(through.distinct())))
+        return session.scalar(through.order_by(ReviewRow.created_at.desc()).limit(1))
 
 
 def begin_purge(
@@ -135,10 +140,21 @@ def fence_off(session: Session, repository: str) -> None:
     session.merge(PurgeRow(repository=repository, id=uuid4().hex, created_at=now(session)))
 
 
+def is_being_purged(session: Session, repository: str) -> bool:
+    is_unfinished = (ErrandRow.kind == "purge") & ErrandRow.status.in_(UNFINISHED)
+    errand = exists().where(is_unfinished, ErrandRow.repository == repository.lower())
+    return bool(session.scalar(select(errand)))
+
+
 def delete_purged_reviews(database: Database, repository: str) -> Iterator[int]:
     """Gives their number after each transaction. Those asked for since the purge began stay."""
     while True:
-        with database.writing(lock=f"purging {repository}") as session:
+        with database.writing() as session:
+            # Once another has finished the purge, other data may be moved to the name.
+            share_lock(session, purge_lock(repository))
+            take_lock(session, f"purging {repository}")
+            if not is_being_purged(session, repository):
+                return
             began_at = session.get_one(PurgeRow, repository).created_at
             purged = select(ReviewRow.id).where(
                 ReviewRow.repository == repository, ReviewRow.created_at <= began_at
@@ -151,6 +167,7 @@ def delete_purged_reviews(database: Database, repository: str) -> Iterator[int]:
 
 
 def last_purged_at(database: Database) -> datetime | None:
+    """A move to another name counts too."""
     with database.reading() as session:
         return session.scalar(select(func.max(PurgeRow.created_at)))
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from retrieval.errors import Unavailable
 from retrieval.lazy import cached_property
-from storage.errands import Errand, NewErrand, queue_errand
+from storage.errands import Errand
 from storage.findings import LoggedFinding, findings_in_review, history_in_pull
 from storage.postings import unconcluded_reviews
 from storage.pulls import Pull, PullKey, finding_at, findings_of, get_pull
@@ -94,13 +94,7 @@ class Occasion:
 
     def queue(self, kind: str) -> None:
         """Another errand about this pull request."""
-        new = NewErrand(
-            kind=kind,
-            repository=self.key.repository,
-            pull_number=self.key.number,
-            installation_id=self.errand.installation_id,
-        )
-        queue_errand(self.database, new)
+        self.errand.queue_sequel(kind, self.key.number)
 
     def _restored(self, logged: list[LoggedFinding]) -> list[LoggedFinding]:
         findings = restored(

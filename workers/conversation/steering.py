@@ -46,7 +46,7 @@ def _start_review(exchange: Exchange, *, afresh: bool) -> str:
         head=pull.head_sha,
     )
     # No header can hold a line break, so no caller of the API can take this key.
-    once = Idempotency(f"errand\n{occasion.key.repository} {exchange.comment.id}", "comment")
+    once = Idempotency(f"errand\n{pull.repository_id} {exchange.comment.id}", "comment")
     head = submit(occasion.database, new, once).head or pull.head_sha
     occasion.queue("announce")
     manner = " afresh" if afresh else ""

@@ -11,8 +11,9 @@ from analyzers.config import load_config
 from analyzers.gate import gate_of
 from retrieval.errors import Unavailable
 from storage import postings
-from storage.errands import Errand, NewErrand, queue_errand
+from storage.errands import Errand
 from storage.pulls import PullKey, get_pull, note_gate, pulls_at
+from storage.repositories import names_of
 from storage.reviews import NewReview, submit
 from workers.github.checkout import open_pull
 from workers.github.checks import Checks
@@ -51,15 +52,8 @@ def consider(errand: Errand, resources: Resources) -> None:
     visit = _Visit(errand, resources, errand.pull_number or 0)
     if errand.payload.get("head", visit.pull.head_sha) == visit.pull.head_sha:
         visit.consider()
-        return
-    waiting = NewErrand(
-        kind="await_head",
-        repository=errand.repository,
-        pull_number=errand.pull_number,
-        installation_id=errand.installation_id,
-        payload=errand.payload,
-    )
-    queue_errand(errand.database, waiting)
+    else:
+        errand.queue_sequel("await_head", errand.pull_number, errand.payload)
 
 
 def await_head(errand: Errand, resources: Resources) -> None:
@@ -73,7 +67,8 @@ def await_head(errand: Errand, resources: Resources) -> None:
 
 def rerun(errand: Errand, resources: Resources) -> None:
     """GitHub offers the button only to those who may write. An old head is not reviewed again."""
-    for number in pulls_at(errand.database, errand.repository, errand.payload["head"]):
+    (stored_as,) = names_of(errand.database, [errand.repository_id or 0]) or [errand.repository]
+    for number in pulls_at(errand.database, stored_as, errand.payload["head"]):
         visit = _Visit(errand, resources, number)
         if (visit.pull.state, visit.pull.head_sha) == ("open", errand.payload["head"]):
             submit(errand.database, visit.new_review(automatic=False))
@@ -83,7 +78,9 @@ def rerun(errand: Errand, resources: Resources) -> None:
 def merge_group(errand: Errand, resources: Resources) -> None:
     """A required check that never reports would hold up the queue."""
     if _posts(errand, resources):
-        session = resources.github.session(errand.repository, errand.installation_id)
+        session = resources.github.session(
+            errand.repository, errand.installation_id, errand.repository_id
+        )
         checks = Checks(session, errand.repository, errand.renew)
         checks.show(errand.payload["head"], "merge group", conclusions.MERGE_GROUP)
 
@@ -144,13 +141,7 @@ class _Visit:
         )
 
     def queue_announcement(self) -> None:
-        announcement = NewErrand(
-            kind="announce",
-            repository=self._key.repository,
-            pull_number=self._key.number,
-            installation_id=self._errand.installation_id,
-        )
-        queue_errand(self._database, announcement)
+        self._errand.queue_sequel("announce", self._key.number)
 
     @contextmanager
     def turn(self) -> Iterator[PullPage]:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 import msgspec
 
 from retrieval.change.decoding import printable
-from retrieval.errors import BadInput
+from retrieval.errors import BadInput, Unavailable
 from retrieval.snapshots.remote import Remote
 from workers.github.address import PullAddress, api_url, web_url
 from workers.github.allowance import LONGEST_SLEEP_IN_A_SLOT, UNSHARED, RateLimits
@@ -112,6 +112,8 @@ class PullRequest:
     def confirm_head(self) -> None:
         """Asks GitHub, and raises `Outdated` if the pull request has moved on or was closed."""
         reply = self.session.read(self.api_path, _PullReply)
+        if reply.base.repo.id != self.repository_id:
+            raise Unavailable(f"Another repository has taken the name {self.address.repository}.")
         if reply.head.sha != self.head_sha:
             raise HeadMoved(self.head_sha, reply.head.sha)
         if reply.base.ref != self.base_ref:
@@ -159,8 +161,13 @@ class GitHub:
     def is_app(self) -> bool:
         return self._app() is not None
 
-    def pull_request(self, address: PullAddress, installation_id: int | None = None) -> PullRequest:
-        session = self.session(address.repository, installation_id)
+    def pull_request(
+        self,
+        address: PullAddress,
+        installation_id: int | None = None,
+        repository_id: int | None = None,
+    ) -> PullRequest:
+        session = self.session(address.repository, installation_id, repository_id)
         reply = session.read(_api_path(address), _PullReply)
         owner, _, name = reply.base.repo.full_name.partition("/")
         present = PullAddress(owner, name, address.number)
@@ -182,7 +189,7 @@ class GitHub:
             head_repository=reply.head.repo.full_name if reply.head.repo else None,
             merge_sha=reply.merge_commit_sha,
             repository_url=f"{self._web_url}/{present.repository}",
-            session=session,
+            session=self.session(present.repository, installation_id, reply.base.repo.id),
         )
 
     def repository(self, name: str) -> KnownRepository | None:
@@ -194,8 +201,10 @@ class GitHub:
                 return None
             raise
 
-    def session(self, repository: str, installation_id: int | None) -> Session:
-        credentials = self._credentials(repository, installation_id)
+    def session(
+        self, repository: str, installation_id: int | None, repository_id: int | None = None
+    ) -> Session:
+        credentials = self._credentials(repository, installation_id, repository_id)
         # An account has one installation, whose number is not always known.
         owner = repository.partition("/")[0].lower()
         account = f"installation {owner}" if isinstance(credentials, Installation) else "token"
@@ -209,9 +218,11 @@ class GitHub:
         token = self._credentials(repository, installation_id).token()
         return Remote(f"{self._web_url}/{repository}.git", token)
 
-    def _credentials(self, repository: str, installation_id: int | None) -> Credentials:
+    def _credentials(
+        self, repository: str, installation_id: int | None, repository_id: int | None = None
+    ) -> Credentials:
         app = self._app()
-        return Installation(app, repository, installation_id) if app else self._plain
+        return Installation(app, repository, installation_id, repository_id) if app else self._plain
 
     def _app(self) -> App | None:
         settings = self._settings.current()

@@ -37,8 +37,8 @@ class Credentials(Protocol):
 
     def token(self) -> str | None: ...
 
-    def discard(self, token: str | None) -> bool:
-        """Forgets a token that GitHub rejected. True if another can be had."""
+    def discard(self, token: str | None, status: int) -> bool:
+        """Forgets a token that may have caused the refusal. True if another is worth a try."""
 
     def login(self) -> str:
         """The name under which GitHub shows what is written with the token."""
@@ -77,7 +77,7 @@ class PlainToken:
     def token(self) -> str | None:
         return self._token
 
-    def discard(self, token: str | None) -> bool:
+    def discard(self, token: str | None, status: int) -> bool:
         return False
 
     def login(self) -> str:
@@ -116,46 +116,46 @@ class App:
         self._transport = transport
         self._id = app_id.strip()
         self._key = _load_key(private_key)
-        self._grants: dict[str, _Grant] = {}
+        self._grants: dict[str | int, _Grant] = {}
         # One for each repository, so that a slow request for one holds up no other.
-        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._locks: defaultdict[str | int, threading.Lock] = defaultdict(threading.Lock)
         self._locks_guard = threading.Lock()
 
     @cached_property
     def login(self) -> str:
         return f"{read_reply(self.send('GET', '/app'), _AppReply).slug}[bot]"
 
-    def token(self, repository: str, installation_id: int | None) -> str:
-        key = repository.lower()
-        with self._lock(key):
-            grant = self._grants.get(key)
+    def token(self, access: "Installation") -> str:
+        with self._lock(access.key):
+            grant = self._grants.get(access.key)
             if grant is None or grant.expires_at.timestamp() - time.time() < _RENEWAL_SECONDS:
-                grant = self._grants[key] = self._obtain(repository, installation_id)
+                grant = self._grants[access.key] = self._obtain(access)
             return grant.token
 
-    def discard(self, repository: str, token: str | None) -> None:
-        key = repository.lower()
-        with self._lock(key):
-            if key in self._grants and self._grants[key].token == token:
-                del self._grants[key]
+    def discard(self, access: "Installation", token: str | None) -> None:
+        with self._lock(access.key):
+            if access.key in self._grants and self._grants[access.key].token == token:
+                del self._grants[access.key]
 
-    def _lock(self, key: str) -> threading.Lock:
+    def _lock(self, key: str | int) -> threading.Lock:
         with self._locks_guard:
             return self._locks[key]
 
-    def _obtain(self, repository: str, installation_id: int | None) -> _Grant:
-        by_name = {"repositories": [repository.partition("/")[2]]}
-        if installation_id is not None:
+    def _obtain(self, access: "Installation") -> _Grant:
+        scope: object = {"repositories": [access.repository.partition("/")[2]]}
+        if access.repository_id is not None:
+            scope = {"repository_ids": [access.repository_id]}
+        if access.installation_id is not None:
             try:
-                return self._mint(installation_id, by_name)
+                return self._mint(access.installation_id, scope)
             except Refused as refusal:
                 # Since the delivery, the App may have been reinstalled or the repository renamed.
                 if refusal.status not in (404, 422):
                     raise
-        reply = self.send("GET", f"/repos/{repository}/installation")
+        reply = self.send("GET", f"/repos/{access.repository}/installation")
         # An old name narrows no token, but the redirect from it gives the repository's number.
-        renamed = _RENAMED.search(reply.url.path)
-        scope = {"repository_ids": [int(renamed[1])]} if renamed else by_name
+        if access.repository_id is None and (renamed := _RENAMED.search(reply.url.path)):
+            scope = {"repository_ids": [int(renamed[1])]}
         return self._mint(read_reply(reply, Numbered).id, scope)
 
     def _mint(self, installation_id: int, scope: object) -> _Grant:
@@ -190,13 +190,22 @@ class Installation:
     app: App
     repository: str
     installation_id: int | None
+    repository_id: int | None
+    """With it, nothing can be written to another repository that takes the name."""
+
+    @property
+    def key(self) -> str | int:
+        return self.repository_id or self.repository.lower()
 
     def token(self) -> str:
-        return self.app.token(self.repository, self.installation_id)
+        return self.app.token(self)
 
-    def discard(self, token: str | None) -> bool:
-        self.app.discard(self.repository, token)
-        return True
+    def discard(self, token: str | None, status: int) -> bool:
+        """A token keeps the permissions that it was made with, and the name's holder of then."""
+        if status == 404 and self.repository_id is not None:
+            return False
+        self.app.discard(self, token)
+        return status != 403
 
     def login(self) -> str:
         return self.app.login
@@ -219,7 +228,7 @@ class AppItself:
     def token(self) -> str:
         return self.app.jwt()
 
-    def discard(self, token: str | None) -> bool:
+    def discard(self, token: str | None, status: int) -> bool:
         return False
 
     def login(self) -> str:

@@ -26,8 +26,8 @@ class Removal(msgspec.Struct, frozen=True):
     is_whole: bool
     """The installation itself is gone, and its number is never given out again."""
     repository_ids: tuple[int, ...] = ()
-    checked_to: str = ""
-    """The repositories are gone through by name, and those up to this one are done."""
+    settled: tuple[str, ...] = ()
+    """The names that earlier attempts have spared, or whose purges another errand finishes."""
 
 
 class Naming(msgspec.Struct, frozen=True):

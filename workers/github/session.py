@@ -123,8 +123,6 @@ class Session:
             status = refusal.status
             if status not in (401, 403, 404):
                 raise
-            # A token keeps the permissions that it was made with, and the repository that then
-            # had the name.
-            if self._credentials.discard(token) and renew:
+            if self._credentials.discard(token, status) and renew:
                 return self._authorised(method, url, body, fence, renew=False)
             raise Refused(f"{refusal} {self._credentials.remedy(status)}", status) from None

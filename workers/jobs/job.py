@@ -17,10 +17,11 @@ from storage.tables import Service, Status
 from workers.github.errors import GitHubDown, Outdated, RateLimited
 from workers.jobs.changes import open_change
 from workers.jobs.heartbeat import Heartbeat
+from workers.jobs.identity import locate_remote
 from workers.jobs.masking import mask_secrets
 from workers.jobs.outages import seconds_since, wait_for, wait_for_allowance
 from workers.jobs.pull_review import Ending, PullReview
-from workers.jobs.request import PullSource, needs_github
+from workers.jobs.request import PullSource, RemoteSource, needs_github
 from workers.jobs.resources import Resources
 from workers.jobs.reviewing import GivingWay, Job
 
@@ -70,6 +71,8 @@ class _Attempt:
         self._require_allowed()
         if job.is_reviewed:
             return Ending("complete")
+        if isinstance(source, RemoteSource):
+            source = locate_remote(job, source)
         with open_change(source, self._settings, job.resources.mirrors) as change:
             job.note_served_by("github")
             report = job.review(job.prepare(change))

@@ -52,7 +52,7 @@ class PullReview:
         self._settings = job.resources.settings
         # Not the name in the request, which the repository may have given up since.
         self._key = PullKey(job.row.repository or "", source.address.number)
-        require_name(self._key)
+        require_name(self._key.repository)
         self._origin = Origin(job.row.installation_id, job.row.repository_id)
         self._head = job.row.head
         self.posts = source.post and job.terms.served and job.terms.mode != "shadow"
@@ -95,6 +95,7 @@ class PullReview:
         """GitHub says which head is current, since deliveries come late and out of order."""
         job = self._job
         pull = read_pull(job.lease, job.resources.github, self._key, self._origin)
+        self._origin = self._origin._replace(repository_id=pull.repository_id)
         if self._head is not None and self._head != pull.head_sha:
             raise self._mismatch(self._head, pull)
         self._head = pull.head_sha

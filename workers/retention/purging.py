@@ -9,7 +9,7 @@ import structlog
 from retrieval.errors import BadInput, Unavailable
 from storage.database import Database
 from storage.errands import Errand
-from storage.repositories import is_set_aside, names_of
+from storage.repositories import is_any_stored_as, is_set_aside, names_of
 from storage.retention import purges
 from storage.retention.purges import Holdings
 from workers.github.client import GitHub
@@ -69,30 +69,53 @@ def finish_purge(errand: Errand, resources: Resources) -> None:
 def uninstall(errand: Errand, resources: Resources) -> None:
     """Deliveries come late, twice and out of order, so GitHub is asked about each repository."""
     removal = msgspec.convert(errand.payload, Removal)
-    removal = _with_stored_names(errand, resources, removal)
-    stored = purges.stored_repositories(errand.database).intersection(removal.named)
+    settled = set(removal.settled)
+    _follow_names(errand, resources, removal)
+    try:
+        # Data may be moved to another name meanwhile.
+        while left := _affected(errand, removal) - settled:
+            for repository in sorted(left):
+                if not _purge_if_lost(errand, resources, removal, repository):
+                    settled.add(repository)
+    except Unavailable:
+        progress = msgspec.structs.replace(removal, settled=tuple(sorted(settled)))
+        errand.remember(msgspec.to_builtins(progress))
+        raise
+
+
+def _follow_names(errand: Errand, resources: Resources, removal: Removal) -> None:
+    """A repository may be stored under an earlier name, or its name may be another's by now."""
+    if not removal.is_whole:
+        for name in names_of(errand.database, removal.repository_ids).difference(removal.settled):
+            if not is_set_aside(name):
+                with suppress(BadInput):
+                    follow_name(errand.database, resources.github, name)
+
+
+def _affected(errand: Errand, removal: Removal) -> set[str]:
+    stored = purges.stored_repositories(errand.database) & _named(errand.database, removal)
     # On a change from all repositories to some, none is named.
     if removal.is_whole or not removal.named:
         stored |= purges.repositories_through(errand.database, errand.installation_id or 0)
-    for repository in sorted(name for name in stored if name > removal.checked_to):
-        if _is_lost(errand, resources, removal, repository):
-            reason = "The App was uninstalled." if removal.is_whole else "The App lost access."
-            purge_repository(errand.database, resources.settings, repository, reason=reason)
-        else:
-            log.info("repository not purged", repository=repository, cause="it is installed")
-        progress = msgspec.structs.replace(removal, checked_to=repository)
-        errand.remember(msgspec.to_builtins(progress))
+    return stored
 
 
-def _with_stored_names(errand: Errand, resources: Resources, removal: Removal) -> Removal:
-    """A repository may be stored under an earlier name, or its name may be another's by now."""
-    if not removal.is_whole:
-        for name in names_of(errand.database, removal.repository_ids):
-            if name > removal.checked_to and not is_set_aside(name):
-                with suppress(BadInput):
-                    follow_name(errand.database, resources.github, name)
-    named = names_of(errand.database, removal.repository_ids).union(removal.named)
-    return msgspec.structs.replace(removal, named=tuple(sorted(named)))
+def _named(database: Database, removal: Removal) -> set[str]:
+    """The delivery's repositories as they are stored, but no namesake of theirs."""
+    if not removal.repository_ids:
+        return set(removal.named)
+    without_id = {name for name in removal.named if not is_any_stored_as(database, name)}
+    return names_of(database, removal.repository_ids) | without_id
+
+
+def _purge_if_lost(errand: Errand, resources: Resources, removal: Removal, repository: str) -> bool:
+    """True if nothing is left under the name."""
+    if not _is_lost(errand, resources, removal, repository):
+        log.info("repository not purged", repository=repository, cause="it is installed")
+        return False
+    reason = "The App was uninstalled." if removal.is_whole else "The App lost access."
+    _, is_gone = purge_repository(errand.database, resources.settings, repository, reason=reason)
+    return is_gone
 
 
 def _delete_the_rest(database: Database, repository: str) -> None:
@@ -120,8 +143,8 @@ def _is_lost(errand: Errand, resources: Resources, removal: Removal, repository:
 
 def _is_lost_by_the_delivery(errand: Errand, removal: Removal, repository: str) -> bool:
     """For one about which GitHub cannot be asked. A later installation has a higher number."""
-    latest = max(purges.installations_of(errand.database, repository), default=0)
-    is_meant = removal.is_whole or repository in removal.named
+    latest = purges.last_installation_of(errand.database, repository) or 0
+    is_meant = removal.is_whole or repository in _named(errand.database, removal)
     return is_meant and latest <= (errand.installation_id or 0)
 
 

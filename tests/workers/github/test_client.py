@@ -73,6 +73,12 @@ def test_a_renamed_repository_is_found_under_its_old_name(github, app, hosted, i
     assert token.repositories == [hosted.repository]
 
 
+def test_a_404_that_is_an_answer_costs_no_token(github, app, hosted):
+    pull = app.pull_request(hosted.address, INSTALLATION_ID, hosted.repository.id)
+    assert not pull.may_write("stranger")
+    assert len(github.accounts.tokens) == 1
+
+
 def test_a_missing_installation_is_named(app, hosted):
     hosted.repository.installed = False
     with pytest.raises(BadInput, match="App is installed on the repository"):
@@ -114,7 +120,7 @@ def test_a_private_repository_needs_a_token_and_a_public_one_none(github, hosted
 
 
 def test_a_token_appears_in_no_error_or_repr(github, app, hosted):
-    pull = app.pull_request(hosted.address)
+    pull = app.pull_request(hosted.address, repository_id=hosted.repository.id)
     (token,) = github.accounts.tokens
     github.fail("GET", "/pulls/1", 400, message=f"Bad header: Bearer {token}")
     with pytest.raises(BadInput, match="Bad header") as raised:

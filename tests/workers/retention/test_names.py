@@ -1,23 +1,21 @@
 """A repository's data through renames, and when another repository takes its name."""
 
+import json
 import threading
-from datetime import timedelta
 
 import pytest
 
-from retrieval.errors import Unavailable
-from storage.errands import claim_errand
-from storage.leases import LeaseLost, requeue_expired
-from storage.pulls import PullKey, note_pull
-from storage.repositories import names_of, note_name
-from storage.retention.purges import begin_purge
+from storage.leases import requeue_expired
+from storage.repositories import note_name
+from storage.retention.purges import last_purged_at
 from storage.scope import Scope
 from storage.tables import Table
 from tests.support.canary import CANARY, files_with, let_pass, tables_with
-from tests.support.github.conversation import grant, say
+from tests.support.github.conversation import grant, replies, say
 from tests.support.life import finding_comments, notifications, summary, threads
-from tests.support.model_server import review
-from tests.support.rows import claim, queued, sql
+from tests.support.model_server import finding, review
+from tests.support.rows import claim, sql
+from workers.jobs.request import RemoteSource
 from workers.publishing.markers import record_in
 from workers.publishing.records import unpack
 from workers.retention.caches import clear_purged
@@ -149,13 +147,15 @@ def test_a_repository_that_is_made_again_has_no_waiver_and_the_old_one_is_purged
 
 
 @on_sqlite
+@pytest.mark.parametrize("private", [True, False], ids=["private", "public"])
 @pytest.mark.usefixtures("reviewed")
-def test_a_late_delivery_goes_to_its_own_repository(life, jobs, github, pull):
+def test_a_late_delivery_goes_to_its_own_repository(life, jobs, github, pull, private):
+    """Under the old name, GitHub shows a public newcomer's pull request, and else refuses."""
     before = pull.head
     pull.push({"notes.txt": "More.\n"})
     late = [pull.delivery("synchronize", before=before), say(pull, "/revmend pause")]
     rename(life, pull.repository, "acme/legacy")
-    newcomer = github.repository("acme/shop", {"README.md": "New.\n"})
+    newcomer = github.repository("acme/shop", {"README.md": "New.\n"}, private=private)
     grant(newcomer, "maintainer")
     fresh = newcomer.open_pull({"notes.txt": "Hello.\n"})
 
@@ -173,7 +173,7 @@ def test_what_is_set_aside_is_shown_and_expires_and_its_work_ends(life, jobs, ap
     review_id = life.receive(pull.delivery("synchronize"))
     github.repositories.remove(pull.repository)
     newcomer = github.repository("acme/shop", {"README.md": "New.\n"})
-    note_name(jobs.database, newcomer.id, "acme/shop")
+    note_name(jobs.database, newcomer.id, "acme/shop", last_purged_at(jobs.database))
 
     assert len(jobs.run_errands()) >= 1
     while lease := claim(jobs.database):
@@ -199,33 +199,129 @@ def test_a_new_repository_is_looked_up_only_if_its_name_has_data(life, jobs, git
     assert names(jobs.database) == {f"former:acme/shop:{pull.repository.id}"}
 
 
-def test_two_repositories_can_swap_their_names(database):
-    for repository_id, name in ((1, "acme/a"), (2, "acme/b")):
-        note_name(database, repository_id, name)
-        note_pull(database, PullKey(name, 1), "open", f"author-{repository_id}", "head")
-    note_name(database, 1, "acme/b")
-    note_name(database, 2, "acme/a")
-    assert sql(database, "SELECT repository, author FROM pulls ORDER BY 1") == [
-        ("acme/a", "author-2"),
-        ("acme/b", "author-1"),
-    ]
+@on_sqlite
+@pytest.mark.usefixtures("reviewed")
+def test_an_answer_is_not_posted_on_a_repository_that_took_the_name_meanwhile(
+    life, jobs, github, model, pull
+):
+    other = github.repository("acme/public", {"README.md": "New.\n"}, private=False)
+    theirs = other.open_pull({"notes.txt": "Hello.\n"})
+
+    def answer_late(call):
+        pull.repository.rename("acme/legacy")
+        other.rename("acme/shop")
+        return json.dumps({"answer": f"It builds a query from {CANARY}."})
+
+    model.script = [answer_late]
+    life.receive(say(pull, "/revmend explain"))
+    jobs.run_errands()
+    assert (other.full_name, replies(theirs)) == ("acme/shop", [])
 
 
-def test_work_that_runs_during_a_move_can_store_nothing_under_the_old_name(database):
-    note_name(database, 1, "acme/a")
-    queued(database, repository="acme/a", repository_id=1)
-    lease = claim(database)
-    note_name(lease.database, 1, "acme/b")
-    with pytest.raises(LeaseLost):
-        note_pull(lease.database, PullKey("acme/a", 1), "open", "author", "head")
-    assert sql(database, "SELECT repository, lease, attempts FROM reviews") == [("acme/b", None, 0)]
+@on_sqlite
+@pytest.mark.parametrize("private", [True, False], ids=["private", "public"])
+def test_a_review_is_posted_on_its_own_repository_when_a_copy_takes_the_name(
+    life, jobs, github, model, pull, private
+):
+    copy = github.repository("acme/copy", {"README.md": "New.\n"}, private=private)
+    original = str(pull.repository.work.path)
+    copy.git("fetch", "--quiet", "--update-head-ok", original, "+refs/heads/*:refs/heads/*")
+    theirs = copy.open_pull({"notes.txt": "Hello.\n"})
+    theirs.move_head(pull.head)
+
+    def answer_late(call):
+        if copy.full_name != "acme/shop":
+            pull.repository.rename("acme/legacy")
+            copy.rename("acme/shop")
+        return review(finding("app.py", 12))
+
+    model.script = [answer_late]
+    review_id = life.receive(pull.delivery("opened"))
+    jobs.run_errands()
+    jobs.attempt()
+    life.live(pull.repository.delivery("repository", "renamed"))
+    settle_after_the_leases(life)
+    assert (threads(theirs), theirs.comments) == ([], [])
+    assert (jobs.row(review_id).status, len(threads(pull))) == ("complete", 2)
 
 
-def test_nothing_is_moved_into_a_name_that_is_being_purged(database):
-    note_name(database, 1, "acme/a")
-    begin_purge(database, "acme/b", None, None)
-    with pytest.raises(Unavailable, match="still being deleted"):
-        note_name(database, 1, "acme/b")
-    claim_errand(database, timedelta(minutes=1)).finish()
-    note_name(database, 1, "acme/b")
-    assert names_of(database, [1]) == {"acme/b"}
+@on_sqlite
+@pytest.mark.usefixtures("reviewed")
+def test_deleting_a_namesake_spares_the_repository_that_was_renamed(life, jobs, github, pull):
+    rename(life, pull.repository, "acme/legacy", is_told=False)
+    newcomer = github.repository("acme/shop")
+    github.repositories.remove(newcomer)
+    pull.repository.former_names.clear()  # The redirect ended when the name was taken.
+    life.live(newcomer.delivery("repository", "deleted"))
+    assert life.verdicts() == [("model-defect", "dismissed")]
+
+
+@pytest.mark.usefixtures("reviewed")
+def test_an_uninstall_catches_data_that_is_moved_meanwhile(life, jobs, github, pull):
+    repository, database = pull.repository, jobs.database
+    repository.rename("acme/a-store")
+    repository.installed = False
+    github.after(
+        "GET", "/installation", lambda: note_name(database, repository.id, "acme/a-store", None)
+    )
+    life.live(repository.delivery("installation", "deleted", repositories=[]))
+    assert tables_with(database, CANARY) == set()
+
+
+@on_sqlite
+def test_a_repository_that_went_to_an_older_installation_is_purged(life, jobs, github, pull):
+    life.without_model()
+    life.live(pull.delivery("opened", installation={"id": 90}))
+    rename(life, pull.repository, "older/shop")
+    life.push(pull, {"notes.txt": "More.\n"})
+    github.repositories.remove(pull.repository)
+    github.repository("older/shop")
+    life.live(pull.repository.delivery("repository", "deleted"))
+    assert sql(jobs.database, "SELECT id FROM reviews") == []
+
+
+@on_sqlite
+@pytest.mark.usefixtures("reviewed")
+def test_a_review_by_url_follows_a_rename_and_is_purged_with_the_rest(life, jobs, model, pull):
+    repository = pull.repository
+    repository.private = False
+    branch = repository.open_pull({"b.py": f"def f({CANARY}):\n    return {CANARY}[:-1]\n"}).branch
+
+    def answer_late(call):
+        if not repository.former_names:
+            repository.rename("acme/store")
+            life.receive(repository.delivery("repository", "renamed"))
+            jobs.run_errands()
+        return review()
+
+    model.script = [answer_late]
+    review_id = jobs.submit(RemoteSource(f"{repository.url}.git", "main", branch))
+    settle_after_the_leases(life)
+    assert (jobs.row(review_id).status, names(jobs.database)) == ("complete", {"acme/store"})
+    repository.installed = False
+    life.live(repository.delivery("repository", "deleted"))
+    assert tables_with(jobs.database, CANARY) == set()
+
+
+@on_sqlite
+@pytest.mark.usefixtures("reviewed")
+def test_a_review_by_url_of_a_names_next_holder_stays_its_own(life, jobs, github, model, pull):
+    rename(life, pull.repository, "acme/legacy", is_told=False)
+    newcomer = github.repository("acme/shop", {"README.md": "New.\n"}, private=False)
+    branch = newcomer.open_pull({"notes.txt": "Hello.\n"}).branch
+    model.script = [review()]
+    review_id = jobs.submit(RemoteSource(f"{newcomer.url}.git", "main", branch))
+    settle_after_the_leases(life)
+    life.push(pull, {"notes.txt": "More.\n"})
+    row = jobs.row(review_id)
+    assert (row.status, row.repository) == ("complete", "acme/shop")
+
+
+@on_sqlite
+@pytest.mark.usefixtures("reviewed")
+def test_a_rerun_makes_up_for_a_missed_rename_and_the_old_name_is_unknown(life, jobs, api, pull):
+    rename(life, pull.repository, "acme/store", is_told=False)
+    rerun = pull.repository.delivery("check_run", "rerequested", check_run={"head_sha": pull.head})
+    assert life.live(rerun).status == "complete"
+    clear_purged(jobs.database, jobs.settings)
+    assert api.delete("/repositories/acme/shop").status_code == 404
