@@ -26,7 +26,7 @@ _EXCERPT_REACH = 20
 _UNKNOWN = "?"
 _DIGEST = "="
 _INDENTATION_COUNTS_IN = (".py", ".pyi", ".yaml", ".yml")
-_STRING_OR_SPACE = re.compile(r"""("(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?)|\s+""")
+_STRING_OR_SPACE = re.compile(r"""("(?>(?:\\.|[^"\\]++)*)"?|'(?>(?:\\.|[^'\\]++)*)'?)|\s+""")
 
 
 @dataclass(frozen=True, kw_only=True)

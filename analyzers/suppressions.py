@@ -14,7 +14,7 @@ _COMMENT = re.compile(
     rf"{_LEADER}[ \t*#/]{{0,9}}revmend: ?ignore\[(?P<rules>[^\]]{{1,500}})\](?P<reason>.*)"
 )
 _ONLY_A_COMMENT = re.compile(rf"\s*{_LEADER}")
-_STRING = re.compile(r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'""")
+_STRING = re.compile(r""""(?>(?:\\.|[^"\\]++)*)"|'(?>(?:\\.|[^'\\]++)*)'""")
 _MOST_LINES_ABOVE = 5
 _LONGEST_REASON = 200
 _MOST_NOTES = 20

@@ -12,7 +12,7 @@ _PROSE_KEYS = ("label", "names", "title", "cause", "consequence", "habit", "subj
 _CONDITION_KEYS = ("when", "unless")
 _PIECE = re.compile(
     r"""(?P<unknown>\\[1-9]|\(\?P=|\(\?\(|\(\?\#|\(\?[a-zA-Z-]*x)
-    |\\.|\[\^?+\]?+(?:\\.|[^\]\\])*+\]
+    |\\.|\[\^?+\]?+(?>(?:\\.|[^\]\\])*)\]
     |(?P<open>\(\??)|(?P<close>\))|(?P<choice>\|)
     |(?P<repeat>[*+?]|\{(?P<least>\d{0,9})(?P<comma>,?)(?P<most>\d{0,9})\})[?+]?
     |.""",

@@ -7,7 +7,7 @@ from retrieval.change.names import extension, names
 _HEADER_CHARACTERS = 4096
 # Only the comments that open a file count: a generator holds the same words further down.
 _OPENING_COMMENTS = re.compile(
-    r"(?:\s+|(?://|#|--|;)[^\n]*|/\*.*?\*/|<!--.*?-->|<\?php|<\?xml.*?\?>)*+", re.DOTALL
+    r"(?>(?:\s+|(?://|#|--|;)[^\n]*|/\*.*?\*/|<!--.*?-->|<\?php|<\?xml.*?\?>)*)", re.DOTALL
 )
 _MAX_HEADER_LINE = 300
 _MINIFIED_LINE_LENGTH = 1000

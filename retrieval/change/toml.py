@@ -5,7 +5,9 @@ import tomllib
 from typing import Any
 
 # tomllib takes time and memory by the square of a dotted key's parts: gigabytes for 64 KB.
-_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
+_DEEP_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?>(?:[^"\\\n]++|\\.)*)"|'[^'\n]*+')[ \t]*+){32}"""
+)
 
 
 def read_toml(text: str) -> dict[str, Any]:

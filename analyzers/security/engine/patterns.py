@@ -27,11 +27,11 @@ def admits_only(pattern: str, punctuation: str, anchored: Literal["both", "start
     dash = r"|(?<=\[)-|-(?=\])" if "-" in punctuation else ""
     in_set = marks.replace(r"\-", "")
     ranges = "[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]"
-    characters = rf"\[(?:{ranges}|{escaped}|[\w{in_set}]{dash})++\]"
+    characters = rf"\[(?>(?:{ranges}|{escaped}|[\w{in_set}]{dash})+)\]"
     literal = rf"(?!\.)[\w{marks}]"
     piece = f"{characters}|{escaped}|{literal}|{_QUANTIFIER}|{_GROUPING}"
     return "(?" not in re.sub(r"\(\?(:|P?<\w)", "", body) and bool(
-        re.fullmatch(f"(?:{piece})*+", body)
+        re.fullmatch(f"(?>(?:{piece})*)", body)
     )
 
 

@@ -21,11 +21,11 @@ WEAK = 0.4
 
 _KEY_START = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----|Private-Lines: \d+")
 _KEY_HEADERS = re.compile(
-    r"(?:(?:\\+[nr]|\W){1,40}(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*)*+"
+    r"(?>(?:(?:\\+[nr]|\W){1,40}(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*)*)"
 )
 # Between two lines of a key lie line ends, and whatever joins strings in the language at hand.
 _KEY_LINE = re.compile(
-    r"(?:\\+[nr]|[+/]+(?=[\s\"'])|[bu](?=[\"'])|[^A-Za-z0-9+/-]){1,120}+([A-Za-z0-9+/]++={0,2})"
+    r"(?>(?:\\+[nr]|[+/]+(?=[\s\"'])|[bu](?=[\"'])|[^A-Za-z0-9+/-]){1,120})([A-Za-z0-9+/]++={0,2})"
 )
 _SHORTEST_KEY_LINE = 24
 _URL = re.compile(r"://([^\s:/@\"'`]{0,100}+):([^\s/\"'`\\]{3,200})@([\w.\[\]-]+)")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_TOKEN = re.compile(r"'(?:[^']|'')*+'|[\w*-]+|&&|\|\||[=!<>]=|\S")
+_TOKEN = re.compile(r"'(?>(?:[^']++|'')*)'|[\w*-]+|&&|\|\||[=!<>]=|\S")
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "!"})
 _TESTS = frozenset({"contains", "startswith", "endswith", "hashfiles"})
 _MOST_NESTING = 50

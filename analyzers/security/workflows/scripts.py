@@ -12,7 +12,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from analyzers.security.workflows.expressions import Use, uses_in
 
-_EXPRESSION = re.compile(r"\$\{\{((?:'[^'\n]*+'|[^}$]|\$(?!\{\{)|\}(?!\}))*+)\}\}")
+_EXPRESSION = re.compile(r"\$\{\{((?>(?:'[^'\n]*+'|[^}$]|\$(?!\{\{)|\}(?!\}))*))\}\}")
 _RESTRICTED_TYPES = ("boolean", "number", "choice", "environment")
 _UNTRUSTED = 0.9
 _FROM_A_CALLER = 0.3

@@ -11,7 +11,7 @@ _DECLARATION_START = re.compile(rb"\n((?:[A-Za-z_]\w*[ \t*]+){2,8})(?:\w+ ?\(|\(
 # `static void TARGET("sse2") name(`, and `extern ALLOC_SIZE(2) void *name(`.
 _BEFORE_NAME = re.compile(
     rb"(\n(?:[A-Za-z_]\w*+[ *]++){1,5}?)([A-Z_][A-Z\d_]{3,60}+\([\w\"., ]{0,40}+\))"
-    rb"(?= (?:\w++[ *]++){0,5}+(?![A-Z\d_]+\(|noexcept|throw)\w++\()"
+    rb"(?= (?>(?:\w++[ *]++){0,5})(?![A-Z\d_]+\(|noexcept|throw)\w++\()"
 )
 # `typedef int (CALL *name)(`.
 _BEFORE_POINTER = re.compile(rb"\(([A-Z_]*(?:CALL|API|APIENTRY|CALLBACK))(?= ?\* ?\w+\) ?\()")

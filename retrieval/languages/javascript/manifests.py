@@ -10,7 +10,7 @@ from retrieval.index.files import Files
 from retrieval.index.layout import folder_of, folders_above, join, nearest_first
 from retrieval.lazy import cached_property
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"?'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
