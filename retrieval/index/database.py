@@ -76,7 +76,7 @@ class Database:
         self._generation = max([self._generation, *self._generations()])
         self._remove_old_files()
         self._connection = sqlite3.connect(
-            self._path(), _BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            self._path(), timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
         _use_write_ahead_log(self._connection)
         self._connection.execute("PRAGMA synchronous = NORMAL")

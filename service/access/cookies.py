@@ -13,7 +13,9 @@ class Cookie:
     lifetime: timedelta
 
     def read(self, request: Request) -> str:
-        return request.cookies.get(self._name(request), "")
+        """Empty if it is mangled, since it may be sent back and Python may then refuse it."""
+        value = request.cookies.get(self._name(request), "")
+        return value if value.isascii() and value.isprintable() else ""
 
     def set(self, request: Request, response: Response, value: str) -> None:
         self._send(request, response, value, self.lifetime)

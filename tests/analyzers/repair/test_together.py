@@ -101,8 +101,8 @@ def test_a_fix_that_needs_an_import_is_one_patch_and_two_add_it_once(tmp_path):
 
 def test_two_different_imports_at_one_place_stay_separate(tmp_path):
     other = [
-        ("import os\n", "import os\nimport pipes\n"),
-        ('"two " + a', '"two " + pipes.quote(a)'),
+        ("import os\n", "import os\nimport shlex as words\n"),
+        ('"two " + a', '"two " + words.quote(a)'),
     ]
     findings, snapshot = settled(program("\n\n\n    "), QUOTED[0], other)
     assert all(finding.fix for finding in findings)

@@ -51,7 +51,9 @@ def test_a_mangled_cookie_leads_to_the_sign_in_form(service, value):
     cookies = {"Cookie": b"; ".join(name + b"=" + value for name in names)}
     with Browser(service.url) as stranger:
         assert stranger.get("/ui/sign-in/github/callback", headers=cookies).status_code == 403
-        assert stranger.get("/", headers=cookies).status_code == 200
+        form = stranger.get("/", headers=cookies)
+    assert form.status_code == 200
+    assert "\\" not in form.headers["set-cookie"]
 
 
 def test_a_very_long_place_is_not_put_into_a_header(service, browser):

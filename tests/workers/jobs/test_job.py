@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
@@ -116,7 +117,7 @@ def test_an_unexpected_error_is_stored_without_secrets_and_not_shown_in_public(j
     jobs.deliver(pull)
     row = jobs.attempt()
     assert row.status == "failed"
-    assert "ValueError: *** byte" in row.error
+    assert re.search(r"ValueError: .*\*\*\* (byte|character)", row.error)
     assert "internal error" in pull.summary
     assert "ValueError" not in pull.summary
 
