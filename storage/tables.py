@@ -51,7 +51,7 @@ class ReviewRow(Table):
     repository: Mapped[str | None]
     """`owner/name` on GitHub, another remote's URL, or a folder. None for a diff."""
     repository_id: Mapped[int | None] = mapped_column(BigInteger)
-    """GitHub's, for a pull request: from the delivery, or once it has been read."""
+    """GitHub's: from the delivery, or once the pull request or the URL has been looked up."""
     pull_number: Mapped[int | None] = mapped_column(BigInteger)
     installation_id: Mapped[int | None] = mapped_column(BigInteger)
     base: Mapped[str | None]

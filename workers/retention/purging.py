@@ -144,7 +144,8 @@ def _is_lost(errand: Errand, resources: Resources, removal: Removal, repository:
 def _is_lost_by_the_delivery(errand: Errand, removal: Removal, repository: str) -> bool:
     """For one about which GitHub cannot be asked. A later installation has a higher number."""
     latest = purges.last_installation_of(errand.database, repository) or 0
-    is_meant = removal.is_whole or repository in _named(errand.database, removal)
+    # If the delivery names any, `_affected` holds no others.
+    is_meant = removal.is_whole or bool(removal.named)
     return is_meant and latest <= (errand.installation_id or 0)
 
 
